@@ -1,0 +1,1 @@
+"""A census of linear structural equation models."""

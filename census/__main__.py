@@ -1,0 +1,5 @@
+"""`python -m census`."""
+
+from census.cli.app import main
+
+main()

@@ -1,0 +1,1 @@
+"""Polynomials, ideals and Gröbner bases."""

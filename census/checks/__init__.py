@@ -1,0 +1,1 @@
+"""What `census verify` checks, a module for each group of tables."""

@@ -1,0 +1,33 @@
+"""The `census` command: a subcommand for each module of `cli.commands`, which defines `command`."""
+
+import importlib
+import pkgutil
+import sys
+
+import typer
+
+from census.cli import commands
+from census.errors import CensusError
+
+
+def _describe() -> None:
+    """A census of linear structural equation models: identifiability, constraints and equivalence."""
+
+
+def build_app(chosen: str | None = None) -> typer.Typer:
+    """The application. If `chosen` names a command, the others are not imported."""
+    app = typer.Typer(
+        callback=_describe, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
+    )
+    modules = {found.name.replace("_", "-"): found.name for found in pkgutil.iter_modules(commands.__path__)}
+    for name in [chosen] if chosen in modules else modules:
+        app.command(name)(importlib.import_module(f"{commands.__name__}.{modules[name]}").command)
+    return app
+
+
+def main() -> None:
+    try:
+        build_app(next(iter(sys.argv[1:]), None))(prog_name="census")
+    except (CensusError, OSError) as error:
+        print(f"census: {error}", file=sys.stderr)
+        sys.exit(error.exit_status if isinstance(error, CensusError) else 1)

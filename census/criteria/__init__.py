@@ -1,0 +1,1 @@
+"""Graphical criteria for identifiability."""

@@ -1,0 +1,1 @@
+"""Mixed graphs, their ids and their decompositions."""

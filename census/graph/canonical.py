@@ -1,0 +1,73 @@
+"""A graph's census id: the largest code among its relabellings."""
+
+from functools import cache
+from itertools import permutations
+from typing import NamedTuple
+
+from census.errors import InputError
+from census.graph.label import bidirected_bit, decode, edge_bits, empty_code, encode
+from census.graph.mixed import MixedGraph
+from census.kernels.bits import members
+from census.kernels.jit import Matrix, kernel
+
+
+class Canonical(NamedTuple):
+    """Node v of the graph is node images[v] of the graph that `id` decodes to."""
+
+    id: int
+    images: tuple[int, ...]
+    automorphisms: int
+
+
+@cache
+def relabellings(n: int) -> tuple[tuple[int, ...], ...]:
+    """All permutations of the nodes in lexicographic order; the identity comes first."""
+    return tuple(permutations(range(n)))
+
+
+@cache
+def bit_images(n: int) -> Matrix:
+    """For each relabelling, the value that it gives to each bit of a code."""
+    directed, bidirected = edge_bits(n)
+    return [
+        [1 << bidirected_bit(n, images[a], images[b]) for a, b in reversed(bidirected)]
+        + [1 << directed[images[tail], images[head]] for tail, head in reversed(directed)]
+        + [empty_code(n)]
+        for images in relabellings(n)
+    ]
+
+
+@kernel
+def relabel_code(code: int, table: Matrix, relabelling: int) -> int:
+    """The code after a relabelling, where `table` is `bit_images`."""
+    image = 0
+    for bit in members(code):
+        image |= table[relabelling][bit]
+    return image
+
+
+@kernel
+def largest_relabelling(code: int, table: Matrix) -> tuple[int, int, int]:
+    """The largest image of a code, the first relabelling that gives it, and how many do."""
+    largest, first, count = 0, 0, 0
+    for relabelling in range(len(table)):
+        image = relabel_code(code, table, relabelling)
+        if image > largest:
+            largest, first, count = image, relabelling, 0
+        if image == largest:
+            count += 1
+    return largest, first, count
+
+
+def canonical(graph: MixedGraph) -> Canonical:
+    """The id of a graph on at most `label.MAX_NODES` nodes."""
+    graph_id, relabelling, automorphisms = largest_relabelling(encode(graph), bit_images(graph.n))
+    return Canonical(graph_id, relabellings(graph.n)[relabelling], automorphisms)
+
+
+def graph_of_id(graph_id: int) -> MixedGraph:
+    """The graph with this id. Other codes are refused, since a mistyped id is usually one of them."""
+    graph = decode(graph_id)
+    if canonical(graph).id != graph_id:
+        raise InputError(f"{graph_id} is not a census id: no graph has that number")
+    return graph

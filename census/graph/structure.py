@@ -1,0 +1,74 @@
+"""Reachability and the structural properties of a graph, as kernels on its bit masks."""
+
+from census.kernels.bits import members
+from census.kernels.jit import Vector, kernel, vector
+
+
+@kernel
+def reverse(neighbours: Vector) -> Vector:
+    """Children from parents, or parents from children."""
+    result = vector(len(neighbours))
+    for node in range(len(neighbours)):
+        for other in members(neighbours[node]):
+            result[other] |= 1 << node
+    return result
+
+
+@kernel
+def union_over(masks: Vector, nodes: int) -> int:
+    union = 0
+    for node in members(nodes):
+        union |= masks[node]
+    return union
+
+
+@kernel
+def reach(neighbours: Vector, start: int, within: int) -> int:
+    """The set `start` and all that paths from it reach without leaving the set `within`."""
+    reached = frontier = start
+    while frontier:
+        frontier = union_over(neighbours, frontier) & within & ~reached
+        reached |= frontier
+    return reached
+
+
+@kernel
+def closure(neighbours: Vector) -> Vector:
+    """For each node, itself and all that it reaches."""
+    n = len(neighbours)
+    result = vector(n)
+    for node in range(n):
+        result[node] = reach(neighbours, 1 << node, (1 << n) - 1)
+    return result
+
+
+@kernel
+def disjoint(first: Vector, second: Vector) -> bool:
+    """Whether no node has a neighbour of both kinds."""
+    common = 0
+    for node in range(len(first)):
+        common |= first[node] & second[node]
+    return common == 0
+
+
+@kernel
+def is_acyclic(parents: Vector, descendants: Vector) -> bool:
+    return disjoint(parents, descendants)
+
+
+@kernel
+def is_simple(parents: Vector, children: Vector, siblings: Vector) -> bool:
+    """Whether no pair of nodes has two edges."""
+    return disjoint(parents, children) and disjoint(parents, siblings)
+
+
+@kernel
+def is_ancestral(parents: Vector, descendants: Vector, siblings: Vector) -> bool:
+    """Whether the graph is acyclic and no bidirected edge joins a node to its ancestor."""
+    return disjoint(parents, descendants) and disjoint(descendants, siblings)
+
+
+@kernel
+def half_trek_reach(siblings: Vector, descendants: Vector, node: int) -> int:
+    """The ends of the half-treks from `node`, itself included."""
+    return union_over(descendants, siblings[node] | 1 << node)

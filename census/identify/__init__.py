@@ -1,0 +1,1 @@
+"""What a covariance matrix determines of the parameters."""

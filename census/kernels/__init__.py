@@ -1,0 +1,1 @@
+"""Arithmetic that runs both interpreted and compiled."""

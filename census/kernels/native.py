@@ -1,0 +1,77 @@
+"""Compiles kernels with numba, and gives the primitives their compiled bodies."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, cast
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.extending import intrinsic, overload, register_jitable
+from platformdirs import user_cache_path
+
+from census.kernels import bits, field, jit, linalg, native_bits, native_linalg, sampling
+from census.kernels.field import PRIME
+from census.provenance import source_hash
+
+
+@cache
+def _compiled(function: Callable[..., Any]) -> Callable[..., Any]:
+    while jit.unregistered:
+        register_jitable(error_model="numpy")(jit.unregistered.pop())
+    # numba notices edits to a function's own file only, so the folder is named after all that it calls.
+    version = source_hash(function.__module__) + source_hash(__name__)
+    numba.config.CACHE_DIR = str(user_cache_path("sem-census") / version)
+    return numba.njit(cache=True, error_model="numpy")(function)
+
+
+def compiled(function: jit.Function) -> jit.Function:
+    """`function` as machine code, cached on disk. It may call any kernel."""
+    return cast(jit.Function, _compiled(function))
+
+
+def _implement(primitive: Callable[..., Any], body: Callable[..., Any]) -> None:
+    overload(primitive, strict=False, jit_options={"error_model": "numpy"})(lambda *types: body)
+
+
+@intrinsic
+def _split_product(context: Any, a: Any, b: Any) -> Any:
+    """The low 61 bits of a·b plus the rest, which is a·b modulo 2^61 − 1 and below twice that."""
+
+    def generate(context: Any, builder: Any, signature: Any, factors: Any) -> Any:
+        wide, word = ir.IntType(128), ir.IntType(64)
+        product = builder.mul(builder.zext(factors[0], wide), builder.zext(factors[1], wide))
+        low = builder.and_(builder.trunc(product, word), word(PRIME))
+        return builder.add(low, builder.trunc(builder.lshr(product, wide(61)), word))
+
+    return numba.int64(numba.int64, numba.int64), generate
+
+
+def _mul(a: int, b: int, prime: int) -> int:
+    if prime != PRIME:
+        return a * b % prime
+    total = _split_product(a, b)
+    return total - PRIME if total >= PRIME else total
+
+
+def _invert(a: int, prime: int) -> int:
+    if a == 0:
+        raise ZeroDivisionError("zero has no inverse")
+    remainder, next_remainder, factor, next_factor = prime, a, 0, 1
+    while next_remainder > 1:
+        quotient = remainder // next_remainder
+        remainder, next_remainder = next_remainder, remainder - quotient * next_remainder
+        factor, next_factor = next_factor, factor - quotient * next_factor
+    return next_factor + prime if next_factor < 0 else next_factor
+
+
+_implement(jit.vector, lambda length: np.zeros(length, np.int64))
+_implement(jit.matrix, lambda rows, columns: np.zeros((rows, columns), np.int64))
+_implement(bits.size, lambda mask: native_bits.population(mask))
+_implement(bits.lowest, lambda mask: trailing_zeros(np.int64(mask)))
+_implement(field.mul, _mul)
+_implement(field.invert, _invert)
+_implement(sampling.shift_right, lambda word, places: np.int64(np.uint64(word) >> np.uint64(places)))
+for _name in ("multiply", "inverse", "determinant", "rank", "row_reduce"):
+    _implement(getattr(linalg, _name), getattr(native_linalg, _name))

@@ -1,0 +1,76 @@
+"""The graph that a lookup is about, with its place in the census and the lookup's limits."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from census.graph.canonical import Canonical, canonical
+from census.graph.label import MAX_NODES
+from census.graph.mixed import MixedGraph, NamedGraph, inverse_permutation
+from census.store.reader import Census, Row
+from census.worker import Result, Worker
+
+DEFAULT_TIMEOUT = 20.0
+
+
+@dataclass
+class Subject:
+    named: NamedGraph
+    census: Census
+    worker: Worker
+    timeout: float = DEFAULT_TIMEOUT
+    # The (cause, outcome) pairs whose total effects were asked for.
+    effects: tuple[tuple[int, int], ...] = ()
+    # Sections add the keys that they leave null because a limit was reached.
+    undecided: list[str] = field(default_factory=list)
+    _started: float = field(default_factory=time.monotonic)
+    _shared: dict[Callable[..., Any], Any] = field(default_factory=dict)
+
+    @property
+    def graph(self) -> MixedGraph:
+        return self.named.graph
+
+    @cached_property
+    def canonical(self) -> Canonical | None:
+        """The graph's id and its relabelling into the census, at sizes that have ids."""
+        return canonical(self.graph) if self.graph.n <= MAX_NODES else None
+
+    def stored(self, table: str) -> list[Row]:
+        """The graph's rows in a table keyed by graph id. Their labels are those of `canonical`."""
+        return self.census.rows(table, self.canonical.id) if self.canonical else []
+
+    @cached_property
+    def row(self) -> Row | None:
+        """The graph's row of `graphs`, if this census has it."""
+        return next(iter(self.stored("graphs")), None)
+
+    @property
+    def class_id(self) -> int | None:
+        return self.row["class_id"] if self.row else None
+
+    def stored_for_class(self, table: str) -> list[Row]:
+        """The rows of the graph's class in a table keyed by class id. Their labels are the class's."""
+        return self.census.rows(table, self.class_id) if self.class_id else []
+
+    @cached_property
+    def to_class(self) -> tuple[int, ...]:
+        """The label that each of the user's nodes has in the class. Requires a `class_id`."""
+        assert self.row and self.canonical
+        return tuple(int(self.row["class_permutation"][image]) - 1 for image in self.canonical.images)
+
+    @property
+    def from_class(self) -> tuple[int, ...]:
+        return inverse_permutation(self.to_class)
+
+    def attempt(self, function: Callable[..., Result], *arguments: Any, share: float = 1.0) -> Result:
+        """Call `function` in the worker, for at most `share` of the time left; else raise LimitReached."""
+        left = self._started + self.timeout - time.monotonic()
+        return self.worker.run(left * share, function, *arguments)
+
+    def shared(self, function: Callable[["Subject"], Result]) -> Result:
+        """`function(self)`, computed once however many sections need it."""
+        if function not in self._shared:
+            self._shared[function] = function(self)
+        return self._shared[function]

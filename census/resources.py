@@ -1,0 +1,11 @@
+"""The folders that travel with the package: the released census, the queries and the workflow."""
+
+from pathlib import Path
+
+PACKAGE = Path(__file__).parent
+# A checkout keeps them beside the package, a wheel inside it.
+_ROOT = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
+
+RELEASE = _ROOT / "data"
+QUERIES = _ROOT / "queries"
+WORKFLOW = _ROOT / "workflow"

@@ -1,0 +1,1 @@
+"""The workflow's jobs: each reads shards, computes, and writes shards."""

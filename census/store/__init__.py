@@ -1,0 +1,1 @@
+"""The census on disk: schema, Parquet files, manifest and views."""

@@ -1,0 +1,91 @@
+"""The manifest: what a census holds, what made it, and the checksums of its files."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from census.errors import CensusError
+from census.store.files import replacing
+
+FORMAT = "sem-census"
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """What a shard held when it was written. `first` and `last` are its extreme keys."""
+
+    table: str
+    rows: int
+    first: int | None
+    last: int | None
+    content: str
+    sha256: str
+
+
+def receipt_path(shard: Path) -> Path:
+    return shard.with_suffix(".json")
+
+
+def read_receipt(shard: Path) -> Receipt:
+    return Receipt(**json.loads(receipt_path(shard).read_bytes()))
+
+
+@dataclass(frozen=True)
+class Part(Receipt):
+    """A published shard. `name` is its node count, then its number among the shards of that size."""
+
+    name: str
+
+    @property
+    def nodes(self) -> int:
+        return int(self.name.split("-")[0])
+
+    @property
+    def path(self) -> str:
+        # Named after its bytes, so that a rebuild never changes a file under a reader.
+        return f"tables/{self.table}/{self.name}.{self.sha256[:12]}.parquet"
+
+
+@dataclass(frozen=True)
+class Manifest:
+    code_version: str
+    libraries: dict[str, str]
+    seeds: dict[str, int]
+    config: dict[str, Any]
+    parts: tuple[Part, ...]
+
+    def parts_of(self, table: str) -> list[Part]:
+        return [part for part in self.parts if part.table == table]
+
+    def write(self, directory: Path) -> None:
+        row_counts = {part.table: sum(p.rows for p in self.parts_of(part.table)) for part in self.parts}
+        content = {"format": FORMAT, "format_version": FORMAT_VERSION, "row_counts": row_counts} | asdict(
+            self
+        )
+        with replacing(directory / MANIFEST) as partial:
+            partial.write_text(json.dumps(content, indent=1) + "\n")
+
+
+def read_manifest(directory: Path) -> Manifest:
+    path = directory / MANIFEST
+    if not path.is_file():
+        raise CensusError(
+            f"there is no finished census in {directory}: it has no {MANIFEST}. "
+            f"`census build --out {directory}` builds one, or resumes an unfinished build"
+        )
+    try:
+        content = json.loads(path.read_bytes())
+        if (content["format"], content["format_version"]) != (FORMAT, FORMAT_VERSION):
+            raise CensusError(
+                f"{directory} holds format version {content['format_version']} of {content['format']}, "
+                f"and this program reads version {FORMAT_VERSION} of {FORMAT}"
+            )
+        parts = tuple(Part(**part) for part in content["parts"])
+        return Manifest(
+            content["code_version"], content["libraries"], content["seeds"], content["config"], parts
+        )
+    except (ValueError, KeyError, TypeError) as error:
+        raise CensusError(f"{path} is damaged or is not a census manifest ({error!r})") from error

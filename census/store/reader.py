@@ -1,0 +1,120 @@
+"""Reading a census. No file is read before its checksum has been compared with the manifest's."""
+
+import os
+import re
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from census.errors import CensusError
+from census.resources import RELEASE
+from census.store import views
+from census.store.files import file_hash
+from census.store.manifest import Part, read_manifest
+from census.store.schema import relations
+
+Row = dict[str, Any]
+
+
+def fetch_rows(result: duckdb.DuckDBPyConnection) -> list[Row]:
+    names = [column[0] for column in result.description]
+    return [dict(zip(names, values, strict=True)) for values in result.fetchall()]
+
+
+class Census:
+    """The census in `directory`, else in $CENSUS_DATA, else the release. Use each instance from one thread."""
+
+    def __init__(self, directory: str | Path | None = None) -> None:
+        self.directory = Path(directory or os.environ.get("CENSUS_DATA") or RELEASE).absolute()
+        self.manifest = read_manifest(self.directory)
+        self._intact: set[Part] = set()
+        self._views: set[str] = set()
+        self._prefetched: dict[str, dict[int, list[Row]]] = {}
+        self._cached_rows = lru_cache(maxsize=8192)(lambda table, key: self._read(table, [key])[key])
+
+    @cached_property
+    def relations(self) -> list[str]:
+        """The names of the tables and views that this census has."""
+        return views.available(self.manifest)
+
+    @cached_property
+    def _connection(self) -> duckdb.DuckDBPyConnection:
+        connection = duckdb.connect()
+        connection.execute("SET enable_progress_bar = false; SET parquet_metadata_cache = true")
+        return connection
+
+    def damage(self, part: Part) -> str | None:
+        """What is wrong with a file, if anything."""
+        path = self.directory / part.path
+        if not path.is_file():
+            return f"{path} is missing"
+        return None if file_hash(path) == part.sha256 else f"{path} is truncated or altered"
+
+    def _require_intact(self, parts: Iterable[Part]) -> None:
+        for part in set(parts) - self._intact:
+            if damage := self.damage(part):
+                raise CensusError(
+                    f"the census is damaged: {damage}. `census build` repairs a census that it built"
+                )
+            self._intact.add(part)
+
+    def connect(self, names: Iterable[str] | None = None) -> duckdb.DuckDBPyConnection:
+        """The connection, with at least these views (by default, all that the census has)."""
+        for name in views.with_dependencies(self.relations if names is None else names):
+            if name not in self.relations:
+                raise CensusError(f"the census in {self.directory} has no `{name}`: its build left it out")
+            if name not in self._views:
+                self._require_intact(self.manifest.parts_of(name))
+                self._connection.execute(views.create_view(name, self.manifest, self.directory))
+                self._views.add(name)
+        return self._connection
+
+    def execute(self, query: str) -> duckdb.DuckDBPyConnection:
+        """Run SQL. Only the views that it names are set up, unless it asks about the catalogue."""
+        words = set(re.findall(r"\w+", query.lower()))
+        asks_catalogue = any(word.startswith(_CATALOGUE_WORDS) for word in words)
+        named = words & relations().keys()
+        try:
+            return self.connect(None if asks_catalogue else named.intersection(self.relations)).execute(query)
+        except duckdb.CatalogException:
+            self.connect(named)
+            raise
+
+    def select(self, query: str) -> list[Row]:
+        return fetch_rows(self.execute(query))
+
+    def rows(self, table: str, key: int) -> list[Row]:
+        """The stored columns of a table's rows with this key; none if the table is absent. Do not alter them."""
+        prefetched = self._prefetched.get(table, {})
+        return prefetched[key] if key in prefetched else self._cached_rows(table, key)
+
+    def row(self, table: str, key: int) -> Row | None:
+        return next(iter(self.rows(table, key)), None)
+
+    def prefetch(self, table: str, keys: Iterable[int]) -> None:
+        """Read in one pass what `rows` is about to be asked for."""
+        self._prefetched[table] = self._read(table, list(keys))
+
+    def _read(self, table: str, keys: list[int]) -> dict[int, list[Row]]:
+        found: dict[int, list[Row]] = {key: [] for key in keys}
+        parts = [
+            part
+            for part in self.manifest.parts_of(table)
+            if part.first is not None and part.last is not None
+            if any(part.first <= key <= part.last for key in keys)
+        ]
+        if parts:
+            self._require_intact(parts)
+            scan = views.parquet_scan(self.directory / part.path for part in parts)
+            key_column = relations()[table].columns[0].name
+            listed = ", ".join(f"{key:d}" for key in found)
+            query = f'SELECT * FROM {scan} WHERE "{key_column}" IN ({listed})'
+            for row in fetch_rows(self._connection.execute(query)):
+                found[row[key_column]].append(row)
+        return found
+
+
+_CATALOGUE_WORDS = ("show", "pragma", "information_schema", "duckdb_", "sqlite_", "pg_", "export")

@@ -1,0 +1,86 @@
+"""Parquet shards: the files that stages write and read."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from census.store.files import file_hash, replacing
+from census.store.manifest import Receipt, receipt_path
+from census.store.schema import Table
+
+
+@cache
+def arrow_schema(table: Table) -> pa.Schema:
+    columns = table.stored_columns
+    selection = ", ".join(f"NULL::{column.type}" for column in columns)
+    types = duckdb.connect().sql(f"SELECT {selection}").to_arrow_table().schema.types
+    fields = [
+        pa.field(column.name, kind, metadata={"meaning": column.meaning, "basis": column.basis})
+        for column, kind in zip(columns, types, strict=True)
+    ]
+    return pa.schema(fields, metadata={"table": table.name, "meaning": table.meaning, "covers": table.covers})
+
+
+def content_hash(rows: pa.Table) -> str:
+    """A hash of the values alone, which no choice of encoding or library version changes."""
+    digest = hashlib.sha256()
+    for name in rows.column_names:
+        values = rows[name].combine_chunks()
+        digest.update(name.encode())
+        if pa.types.is_string(values.type):
+            encoded = values.dictionary_encode()
+            digest.update(json.dumps(encoded.dictionary.to_pylist()).encode())
+            values = encoded.indices
+        if pa.types.is_integer(values.type) or pa.types.is_boolean(values.type):
+            digest.update(values.cast(pa.int64()).fill_null(-(2**63)).to_numpy())
+        else:
+            digest.update(json.dumps(values.to_pylist()).encode())
+    return digest.hexdigest()
+
+
+def write_shard(
+    table: Table, content: pa.Table | Mapping[str, Any] | Sequence[Mapping[str, Any]], path: Path
+) -> None:
+    """Write columns by name, or a list of rows, sorted by the table's key; then the shard's receipt."""
+    schema = arrow_schema(table)
+    if isinstance(content, Sequence):
+        rows = pa.table({name: [row[name] for row in content] for name in schema.names}, schema=schema)
+    else:
+        rows = pa.table({name: content[name] for name in schema.names}).cast(schema)
+    keys = rows[table.key]
+    if pc.any(pc.less(keys[1:], keys[:-1])).as_py():
+        rows = rows.sort_by(table.key)
+    with replacing(path) as partial:
+        pq.write_table(
+            rows,
+            partial,
+            row_group_size=table.rows_per_group,
+            compression="zstd",
+            compression_level=19 if len(rows) < 200_000 else 6,
+            use_dictionary=schema.names[1:],
+            column_encoding={table.key: "DELTA_BINARY_PACKED"},
+            max_rows_per_page=table.rows_per_group,
+            write_page_checksum=True,
+        )
+        span = pc.min_max(keys).as_py()
+        receipt = Receipt(
+            table.name, len(rows), span["min"], span["max"], content_hash(rows), file_hash(partial)
+        )
+        with replacing(receipt_path(path)) as partial_receipt:
+            partial_receipt.write_text(json.dumps(asdict(receipt)))
+
+
+def read_shards(paths: Iterable[Path], columns: Sequence[str] | None = None, where: Any = None) -> pa.Table:
+    """The rows of several shards of one table; `where` is a `pyarrow.compute` expression."""
+    return pa.concat_tables(
+        pq.read_table(path, columns=columns, filters=where, page_checksum_verification=True) for path in paths
+    )

@@ -1,0 +1,1 @@
+"""The schema: every table and view, a module for each group."""
