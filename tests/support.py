@@ -15,9 +15,7 @@ from census.graph.mixed import MixedGraph
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
-needs_shared = pytest.mark.skipif(
-    not SHARED.is_dir(), reason="the folder ../shared of published results is absent"
-)
+needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the folder ../shared of published results is absent")
 
 
 def graph(edges, n=None):
@@ -38,12 +36,8 @@ def random_graph(seed, n, directed=0.3, bidirected=0.2, acyclic=False):
     """Each edge is present with the given probability; an acyclic graph's nodes come in shuffled order."""
     rng = random.Random(seed)
     order = rng.sample(range(n), n)
-    arrows = [
-        edge for edge in (combinations if acyclic else permutations)(order, 2) if rng.random() < directed
-    ]
-    return MixedGraph.from_edges(
-        n, arrows, [e for e in combinations(range(n), 2) if rng.random() < bidirected]
-    )
+    arrows = [edge for edge in (combinations if acyclic else permutations)(order, 2) if rng.random() < directed]
+    return MixedGraph.from_edges(n, arrows, [e for e in combinations(range(n), 2) if rng.random() < bidirected])
 
 
 @st.composite

@@ -16,9 +16,7 @@ def _describe() -> None:
 
 def build_app(chosen: str | None = None) -> typer.Typer:
     """The application. If `chosen` names a command, the others are not imported."""
-    app = typer.Typer(
-        callback=_describe, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
-    )
+    app = typer.Typer(callback=_describe, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
     modules = {found.name.replace("_", "-"): found.name for found in pkgutil.iter_modules(commands.__path__)}
     for name in [chosen] if chosen in modules else modules:
         app.command(name)(importlib.import_module(f"{commands.__name__}.{modules[name]}").command)

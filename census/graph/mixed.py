@@ -18,9 +18,7 @@ class MixedGraph:
     siblings: tuple[int, ...]
 
     @classmethod
-    def from_edges(
-        cls, n: int, directed: Iterable[Edge] = (), bidirected: Iterable[Edge] = ()
-    ) -> "MixedGraph":
+    def from_edges(cls, n: int, directed: Iterable[Edge] = (), bidirected: Iterable[Edge] = ()) -> "MixedGraph":
         parents, siblings = [0] * n, [0] * n
         for tail, head in directed:
             parents[head] |= 1 << tail

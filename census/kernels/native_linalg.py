@@ -37,9 +37,7 @@ def _clear_below(entries: Matrix, top: int, rows: int, column: int, columns: int
             scaled += 1
             entries[i, column] = 0
             for j in range(column + 1, columns):
-                entries[i, j] = sub(
-                    mul(entries[i, j], pivot, prime), mul(entries[top, j], factor, prime), prime
-                )
+                entries[i, j] = sub(mul(entries[i, j], pivot, prime), mul(entries[top, j], factor, prime), prime)
     return scaled
 
 

@@ -62,9 +62,7 @@ class Manifest:
 
     def write(self, directory: Path) -> None:
         row_counts = {part.table: sum(p.rows for p in self.parts_of(part.table)) for part in self.parts}
-        content = {"format": FORMAT, "format_version": FORMAT_VERSION, "row_counts": row_counts} | asdict(
-            self
-        )
+        content = {"format": FORMAT, "format_version": FORMAT_VERSION, "row_counts": row_counts} | asdict(self)
         with replacing(directory / MANIFEST) as partial:
             partial.write_text(json.dumps(content, indent=1) + "\n")
 
@@ -84,8 +82,6 @@ def read_manifest(directory: Path) -> Manifest:
                 f"and this program reads version {FORMAT_VERSION} of {FORMAT}"
             )
         parts = tuple(Part(**part) for part in content["parts"])
-        return Manifest(
-            content["code_version"], content["libraries"], content["seeds"], content["config"], parts
-        )
+        return Manifest(content["code_version"], content["libraries"], content["seeds"], content["config"], parts)
     except (ValueError, KeyError, TypeError) as error:
         raise CensusError(f"{path} is damaged or is not a census manifest ({error!r})") from error

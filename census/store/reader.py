@@ -56,9 +56,7 @@ class Census:
     def _require_intact(self, parts: Iterable[Part]) -> None:
         for part in set(parts) - self._intact:
             if damage := self.damage(part):
-                raise CensusError(
-                    f"the census is damaged: {damage}. `census build` repairs a census that it built"
-                )
+                raise CensusError(f"the census is damaged: {damage}. `census build` repairs a census that it built")
             self._intact.add(part)
 
     def connect(self, names: Iterable[str] | None = None) -> duckdb.DuckDBPyConnection:

@@ -68,10 +68,7 @@ class View:
 def relations() -> dict[str, Table | View]:
     """Every table and view that a module of `store.tables` defines, by name."""
     modules = [
-        importlib.import_module(f"{tables.__name__}.{found.name}")
-        for found in pkgutil.iter_modules(tables.__path__)
+        importlib.import_module(f"{tables.__name__}.{found.name}") for found in pkgutil.iter_modules(tables.__path__)
     ]
-    found = [
-        value for module in modules for value in vars(module).values() if isinstance(value, Table | View)
-    ]
+    found = [value for module in modules for value in vars(module).values() if isinstance(value, Table | View)]
     return {relation.name: relation for relation in sorted(found, key=lambda relation: relation.name)}

@@ -47,9 +47,7 @@ def content_hash(rows: pa.Table) -> str:
     return digest.hexdigest()
 
 
-def write_shard(
-    table: Table, content: pa.Table | Mapping[str, Any] | Sequence[Mapping[str, Any]], path: Path
-) -> None:
+def write_shard(table: Table, content: pa.Table | Mapping[str, Any] | Sequence[Mapping[str, Any]], path: Path) -> None:
     """Write columns by name, or a list of rows, sorted by the table's key; then the shard's receipt."""
     schema = arrow_schema(table)
     if isinstance(content, Sequence):
@@ -72,9 +70,7 @@ def write_shard(
             write_page_checksum=True,
         )
         span = pc.min_max(keys).as_py()
-        receipt = Receipt(
-            table.name, len(rows), span["min"], span["max"], content_hash(rows), file_hash(partial)
-        )
+        receipt = Receipt(table.name, len(rows), span["min"], span["max"], content_hash(rows), file_hash(partial))
         with replacing(receipt_path(path)) as partial_receipt:
             partial_receipt.write_text(json.dumps(asdict(receipt)))
 

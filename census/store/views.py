@@ -24,9 +24,7 @@ def with_dependencies(names: Iterable[str]) -> list[str]:
     ordered: dict[str, None] = {}
     for name in names:
         relation = relations()[name]
-        ordered |= dict.fromkeys(
-            [*with_dependencies(relation.uses if isinstance(relation, View) else ()), name]
-        )
+        ordered |= dict.fromkeys([*with_dependencies(relation.uses if isinstance(relation, View) else ()), name])
     return list(ordered)
 
 

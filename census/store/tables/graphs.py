@@ -15,10 +15,7 @@ def edge_text_sql(code: str) -> str:
         directed, bidirected = edge_bits(n)
         edges = [(edge, "->", bit) for edge, bit in directed.items()]
         edges += [(edge, "<->", bit) for edge, bit in bidirected.items()]
-        parts = [
-            f"CASE WHEN {code} & {1 << bit} > 0 THEN '{a + 1} {mark} {b + 1}' END"
-            for (a, b), mark, bit in edges
-        ]
+        parts = [f"CASE WHEN {code} & {1 << bit} > 0 THEN '{a + 1} {mark} {b + 1}' END" for (a, b), mark, bit in edges]
         for node in range(n):
             incident = sum(1 << bit for edge, _, bit in edges if node in edge)
             parts.append(f"CASE WHEN {code} & {incident} = 0 THEN '{node + 1}' END")
@@ -105,13 +102,9 @@ CLASSES = Table(
             Basis.PROBABILISTIC,
         ),
         Column("members", "INTEGER", "Its number of rows in `graphs`.", Basis.PROBABILISTIC),
-        Column(
-            "labelled_classes", "INTEGER", "The distinct ideals among its relabellings.", Basis.PROBABILISTIC
-        ),
+        Column("labelled_classes", "INTEGER", "The distinct ideals among its relabellings.", Basis.PROBABILISTIC),
         Column("has_acyclic", "BOOLEAN", "Some member is acyclic.", Basis.PROBABILISTIC),
-        Column(
-            "has_dag", "BOOLEAN", "Some member is acyclic and has no bidirected edge.", Basis.PROBABILISTIC
-        ),
+        Column("has_dag", "BOOLEAN", "Some member is acyclic and has no bidirected edge.", Basis.PROBABILISTIC),
         Column(
             "symmetries",
             "VARCHAR[]",
