@@ -1,0 +1,60 @@
+"""d-separation, with or without cycles (Drton's survey, Definition 10.1 and Theorem 10.1).
+
+A set d-connects two nodes if a walk between them has all its colliders in the set and no other node there.
+Otherwise it d-separates them, and then they are independent given the set in every distribution of the model.
+Sets are bit masks. Trek separation is in `flow`.
+"""
+
+from census.graph.mixed import MixedGraph
+from census.graph.structure import reach, union_over
+from census.kernels.bits import members
+
+
+def d_connected(graph: MixedGraph, sources: int, given: int) -> int:
+    """The nodes outside `given` that it d-connects to one of `sources`, which are outside it and are included."""
+    # The nodes that a walk has reached at the tail and at the head of its last edge.
+    by_tail, by_head = sources, 0
+    new_by_tail, new_by_head = sources, 0
+    while new_by_tail | new_by_head:
+        may_leave_by_head = new_by_tail & ~given | new_by_head & given
+        may_leave_by_tail = (new_by_tail | new_by_head) & ~given
+        new_by_tail = union_over(graph.parents, may_leave_by_head) & ~by_tail
+        new_by_head = union_over(graph.siblings, may_leave_by_head) | union_over(graph.children, may_leave_by_tail)
+        new_by_head &= ~by_head
+        by_tail |= new_by_tail
+        by_head |= new_by_head
+    return (by_tail | by_head) & ~given
+
+
+def d_separated(graph: MixedGraph, first: int, second: int, given: int) -> bool:
+    """Whether `given` d-separates the sets `first` and `second`. The three are disjoint."""
+    return not d_connected(graph, first, given) & second
+
+
+def moral_neighbours(graph: MixedGraph, within: int) -> list[int]:
+    """For each node of an ancestral set, itself and those that a walk of colliders within the set joins it to."""
+    neighbours, remaining = [0] * graph.n, within
+    while remaining:
+        district = reach(graph.siblings, remaining & -remaining, within)
+        family = district | union_over(graph.parents, district)
+        for node in members(family):
+            neighbours[node] |= family
+        remaining &= ~district
+    return neighbours
+
+
+def minimal_separator(graph: MixedGraph, first: int, second: int, allowed: int = -1) -> int | None:
+    """A subset of `allowed` that d-separates two sets and has no node to spare; None if no subset does.
+
+    If some set separates them, so does the part of it among their ancestors, and there d-separation is
+    separation in the moral graph. Of the minimal separators this is the one nearest to `first`.
+    """
+    ancestors = union_over(graph.ancestors, first | second)
+    neighbours = moral_neighbours(graph, ancestors)
+    separator = allowed & ancestors & ~first & ~second
+    for side, other in (first, second), (second, first):
+        region = reach(neighbours, side, ~separator)
+        if region & other:
+            return None
+        separator &= union_over(neighbours, region)
+    return separator
