@@ -1,0 +1,49 @@
+"""A model's equations with Σ and Λ both symbolic (Drton's survey, Lemma 8.1)."""
+
+from itertools import combinations
+
+from census.algebra.polynomial import (
+    Polynomial,
+    Ring,
+    coefficient_name,
+    covariance_matrix,
+    covariance_ring,
+    determinant,
+)
+from census.graph.mixed import Edge, MixedGraph
+from census.kernels.bits import members
+
+
+def coefficient_names(graph: MixedGraph) -> tuple[str, ...]:
+    return tuple(coefficient_name(*edge) for edge in graph.directed)
+
+
+def model_ring(graph: MixedGraph) -> Ring:
+    """The polynomials in the covariances, followed by the coefficients of `graph.directed`."""
+    return covariance_ring(graph.n, coefficient_names(graph))
+
+
+def symbolic_structure(graph: MixedGraph) -> list[list[Polynomial]]:
+    """I − Λ."""
+    ring = model_ring(graph)
+    structure = [[ring.constant(int(a == b)) for b in range(graph.n)] for a in range(graph.n)]
+    for tail, head in graph.directed:
+        structure[tail][head] = -ring.gen(ring.variable_to_index(coefficient_name(tail, head)))
+    return structure
+
+
+def structure_determinant(graph: MixedGraph) -> Polynomial:
+    """det(I − Λ), which is 1 without a cycle."""
+    return determinant(symbolic_structure(graph))
+
+
+def fibre_equations(graph: MixedGraph) -> dict[Edge, Polynomial]:
+    """The entry [a, b] of (I − Λ)^T Σ (I − Λ) for each pair a < b without a bidirected edge."""
+    sigma, structure = covariance_matrix(graph.n, coefficient_names(graph)), symbolic_structure(graph)
+    families = [list(members(graph.parents[node] | 1 << node)) for node in range(graph.n)]
+    zero = model_ring(graph).constant(0)
+    return {
+        (a, b): sum((structure[i][a] * sigma[i][j] * structure[j][b] for i in families[a] for j in families[b]), zero)
+        for a, b in combinations(range(graph.n), 2)
+        if not graph.siblings[a] >> b & 1
+    }

@@ -1,0 +1,144 @@
+"""Integer polynomials in the entries of a covariance matrix: FLINT's values, and the text that is stored and shown.
+
+Nodes are 0..n-1, and the covariance of nodes i ≤ j is the variable `s_{i+1}_{j+1}`. Scaling a node preserves every
+model, so each constraint has a multidegree: the number of times that each node occurs in any one of its terms.
+"""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from itertools import combinations_with_replacement, groupby
+from typing import Any, TypeAlias
+
+from flint import fmpz_mpoly, fmpz_mpoly_ctx
+
+from census.kernels.jit import Matrix
+
+Polynomial: TypeAlias = fmpz_mpoly
+Ring: TypeAlias = fmpz_mpoly_ctx
+
+# Longer sums are nested: that shortens them, and sympy cannot read a flat sum of thousands of terms.
+FLAT_TERMS = 100
+_COVARIANCE = re.compile(r"(s_\d+_\d+)")
+
+
+def covariance_name(a: int, b: int) -> str:
+    return f"s_{min(a, b) + 1}_{max(a, b) + 1}"
+
+
+def coefficient_name(tail: int, head: int) -> str:
+    return f"l_{tail + 1}_{head + 1}"
+
+
+@cache
+def covariance_pairs(n: int) -> tuple[tuple[int, int], ...]:
+    """The pairs a ≤ b in the order of the ring's variables: row by row."""
+    return tuple(combinations_with_replacement(range(n), 2))
+
+
+@cache
+def covariance_ring(n: int, unknowns: tuple[str, ...] = ()) -> Ring:
+    """The polynomials in the covariances of n nodes, followed by `unknowns`, in lexicographic order."""
+    return fmpz_mpoly_ctx.get((*(covariance_name(*pair) for pair in covariance_pairs(n)), *unknowns), "lex")
+
+
+@cache
+def covariance_matrix(n: int, unknowns: tuple[str, ...] = ()) -> tuple[tuple[Polynomial, ...], ...]:
+    """The symbolic Σ, with entries in `covariance_ring(n, unknowns)`."""
+    entries = dict(zip(covariance_pairs(n), covariance_ring(n, unknowns).gens(), strict=False))
+    return tuple(tuple(entries[min(a, b), max(a, b)] for b in range(n)) for a in range(n))
+
+
+def determinant(square: Sequence[Sequence[Any]]) -> Any:
+    """The determinant of a small matrix over any ring, without division; 1 if it is empty."""
+    minors: dict[int, Any] = {0: 1}
+    for row in square:
+        larger: dict[int, Any] = {}
+        for columns, smaller in minors.items():
+            for column, entry in enumerate(row):
+                if not columns >> column & 1 and entry != 0:
+                    term = (-entry if (columns >> column).bit_count() % 2 else entry) * smaller
+                    key = columns | 1 << column
+                    larger[key] = larger[key] + term if key in larger else term
+        if not larger:
+            return row[0] * 0
+        minors = larger
+    return minors[(1 << len(square)) - 1]
+
+
+def minor(n: int, rows: Sequence[int], columns: Sequence[int]) -> Polynomial:
+    """det Σ[rows, columns]."""
+    sigma = covariance_matrix(n)
+    return covariance_ring(n).constant(1) * determinant([[sigma[a][b] for b in columns] for a in rows])
+
+
+def normalised(polynomial: Polynomial) -> Polynomial:
+    """The multiple with coprime coefficients, of which the first is positive."""
+    primitive = polynomial.primitive()[1]
+    return -primitive if primitive.leading_coefficient() < 0 else primitive
+
+
+def multidegree(polynomial: Polynomial, n: int) -> tuple[int, ...]:
+    """How often each node occurs in the first term; a variance counts twice."""
+    degrees = [0] * n
+    for (a, b), exponent in zip(covariance_pairs(n), polynomial.monomial(0), strict=False):
+        degrees[a] += int(exponent)
+        degrees[b] += int(exponent)
+    return tuple(degrees)
+
+
+def relabel(polynomial: Polynomial, images: Sequence[int]) -> Polynomial:
+    """The polynomial of `covariance_ring(len(images))` in which node v is called images[v]."""
+    n = len(images)
+    sigma = covariance_matrix(n)
+    return polynomial.compose(*(sigma[images[a]][images[b]] for a, b in covariance_pairs(n)))
+
+
+def evaluate(polynomial: Polynomial, sigma: Matrix, prime: int) -> int:
+    """The value modulo `prime` of a polynomial of `covariance_ring(len(sigma))`."""
+    return int(polynomial(*(int(sigma[a][b]) for a, b in covariance_pairs(len(sigma))))) % prime
+
+
+def to_text(polynomial: Polynomial) -> str:
+    """Text that `from_text` and `sympy.sympify` read. A long sum is nested, with common factors taken out."""
+    if len(polynomial) <= FLAT_TERMS:
+        return str(polynomial).replace("^", "**")
+    terms = list(zip(polynomial.monoms(), map(int, polynomial.coeffs()), strict=True))
+    return _nested(terms, polynomial.context().names(), 0).removeprefix("+")
+
+
+def _power(name: str, exponent: int) -> str:
+    return "" if exponent == 0 else f"*{name}" if exponent == 1 else f"*{name}**{exponent}"
+
+
+def _nested(terms: list[tuple[Any, int]], names: Sequence[str], start: int) -> str:
+    """Signed summands for terms that agree in the variables before `start`, which are left out."""
+    summands = []
+    for _, grouped in groupby(terms, key=lambda term: term[0][start]):
+        group = list(grouped)
+        (first, coefficient), last = group[0], group[-1][0]
+        end = next((i for i in range(start, len(names)) if first[i] != last[i]), len(names))
+        common = "".join(map(_power, names[start:end], first[start:end]))
+        if len(group) == 1:
+            unit = abs(coefficient) == 1 and common
+            summands.append(f"{coefficient:+}"[0] + common[1:] if unit else f"{coefficient:+}{common}")
+        elif common:
+            summands.append(f"+{common[1:]}*({_nested(group, names, end).removeprefix('+')})")
+        else:
+            summands.append(_nested(group, names, end))
+    return "".join(summands)
+
+
+def from_text(text: str, ring: Ring) -> Polynomial:
+    return fmpz_mpoly(text.replace("**", "^"), ring)
+
+
+def relabel_text(text: str, images: Sequence[int]) -> str:
+    """The text in which the covariances call node v images[v]. Nothing is parsed, and terms keep their order."""
+    pieces = _COVARIANCE.split(text)
+    renamed = {}
+    for name in set(pieces[1::2]):
+        _, a, b = name.split("_")
+        renamed[name] = covariance_name(images[int(a) - 1], images[int(b) - 1])
+    pieces[1::2] = map(renamed.__getitem__, pieces[1::2])
+    return "".join(pieces)
