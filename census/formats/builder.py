@@ -1,0 +1,135 @@
+"""The rules that all readers share: what a name is, the order of nodes, loops, latent variables and limits."""
+
+import re
+from collections.abc import Sequence
+
+from census.errors import InputError
+from census.formats.limits import MAX_EDGES, MAX_NAME_LENGTH, MAX_NAMES, MAX_NODES
+from census.graph.mixed import Edge, MixedGraph, NamedGraph
+
+FORWARD, BACK, BOTH = "->", "<-", "<->"
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+
+
+def excerpt(text: str, length: int = 80) -> str:
+    """Input quoted for a message: on one line, short, and unable to steer a terminal."""
+    shown = _CONTROL.sub(lambda found: ascii(found[0])[1:-1], " ".join(text[: 4 * length].split()))
+    return f"`{shown}`" if len(shown) <= length else f"`{shown[:length]}...`"
+
+
+def refusal(line: int | None, message: str) -> InputError:
+    return InputError(f"line {line}: {message}" if line else message)
+
+
+def mark_refusal(line: int | None, mark: str, left: str, right: str) -> InputError:
+    return refusal(
+        line,
+        f"{excerpt(mark)} between {excerpt(left)} and {excerpt(right)} is neither a directed nor a bidirected edge; "
+        "undirected edges and circle marks are outside the model",
+    )
+
+
+class Builder:
+    """Collects a graph by name. A reader keeps `line` current, and refusals cite it."""
+
+    def __init__(self) -> None:
+        self.line: int | None = None
+        self.notes: list[str] = []
+        self._positions: dict[str, int] = {}
+        self._directed: set[Edge] = set()
+        self._bidirected: set[Edge] = set()
+        self._latent_lines: dict[str, int | None] = {}
+        self._written = 0
+
+    def refuse(self, message: str) -> InputError:
+        return refusal(self.line, message)
+
+    def node(self, name: str) -> int:
+        position = self._positions.get(name)
+        if position is None:
+            if not name.strip():
+                raise self.refuse("a node has an empty name")
+            if len(name) > MAX_NAME_LENGTH:
+                raise self.refuse(f"the name {excerpt(name)} is over the limit of {MAX_NAME_LENGTH} characters")
+            if _CONTROL.search(name):
+                raise self.refuse(f"the name {excerpt(name)} holds a line break, a tab or another control character")
+            position = self._positions[name] = len(self._positions)
+            if position >= MAX_NAMES:
+                raise self.refuse(f"the graph is over the limit of {MAX_NODES} nodes")
+        return position
+
+    def latent(self, name: str) -> None:
+        self.node(name)
+        self._latent_lines.setdefault(name, self.line)
+
+    def edge(self, left: str, arrow: str, right: str) -> None:
+        a, b = self.node(left), self.node(right)
+        if a == b:
+            raise self.refuse(f"{excerpt(f'{left} {arrow} {right}')} is a self-loop, which is outside the model")
+        self._written += 1
+        if self._written > MAX_EDGES:
+            self.expect_edges(0)
+        if arrow == BOTH:
+            self._bidirected.add((a, b) if a < b else (b, a))
+        else:
+            self._directed.add((a, b) if arrow == FORWARD else (b, a))
+
+    def expect_edges(self, count: int) -> None:
+        """Refuse now if that many more edges would pass the limit."""
+        if self._written + count > MAX_EDGES:
+            raise self.refuse(f"the graph is over the limit of {MAX_EDGES:,} edges")
+
+    def edges(self, lefts: Sequence[str], arrow: str, rights: Sequence[str]) -> None:
+        """An edge for each pair from two groups."""
+        self.expect_edges(len(lefts) * len(rights))
+        for left in lefts:
+            for right in rights:
+                self.edge(left, arrow, right)
+
+    def build(self) -> NamedGraph:
+        """The graph, its nodes in order of first appearance, or in numeric order if they are named 1..n."""
+        names = [name for name in self._positions if name not in self._latent_lines]
+        if len(names) > MAX_NODES:
+            raise InputError(f"the graph has {len(names)} nodes, over the limit of {MAX_NODES}")
+        if self._latent_lines:
+            self._replace_latents()
+        if not names:
+            raise InputError("the graph has no nodes; write edges such as `a -> b, b <-> c`")
+        numbers = [str(number + 1) for number in range(len(names))]
+        if set(names) == set(numbers):
+            names = numbers
+        place = {self._positions[name]: v for v, name in enumerate(names)}
+        graph = MixedGraph.from_edges(
+            len(names),
+            [(place[a], place[b]) for a, b in self._directed],
+            [(place[a], place[b]) for a, b in self._bidirected],
+        )
+        return NamedGraph(graph, tuple(names), tuple(self.notes))
+
+    def _replace_latents(self) -> None:
+        """Only a common cause of exactly two observed nodes says the same as a bidirected edge."""
+        names = list(self._positions)
+        children: dict[int, list[int]] = {self._positions[name]: [] for name in self._latent_lines}
+        faults = {node: "a bidirected edge" for edge in self._bidirected for node in edge if node in children}
+        for tail, head in sorted(self._directed):
+            if head in children:
+                faults[head] = f"the parent {excerpt(names[tail])}"
+            if tail in children:
+                children[tail].append(head)
+        for node, pair in children.items():
+            if len(pair) != 2:
+                faults.setdefault(node, "1 child" if len(pair) == 1 else f"{len(pair)} children")
+            elif latent_children := [names[child] for child in pair if child in children]:
+                faults.setdefault(node, f"the latent child {excerpt(latent_children[0])}")
+        if faults:
+            listed = [f"{excerpt(names[node])} has {fault}" for node, fault in sorted(faults.items())[:5]]
+            raise refusal(
+                self._latent_lines[names[min(faults)]],
+                f"the latent variable {', and '.join(listed)}; a latent variable is read only if it has exactly "
+                "two observed children and no other edge, and so equals a bidirected edge",
+            )
+        for node, (a, b) in children.items():
+            self._directed -= {(node, a), (node, b)}
+            self._bidirected.add((a, b))
+            self.notes.append(f"The latent variable {names[node]} was replaced by {names[a]} <-> {names[b]}.")

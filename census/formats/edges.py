@@ -1,0 +1,98 @@
+"""Edge text: `smoking -> weight, tax -> smoking, smoking <-> weight`.
+
+Every lookup reads it, so it is cut into tokens by one regular expression and loads no parser.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from census.errors import InputError
+from census.formats.builder import BACK, BOTH, FORWARD, Builder, excerpt, mark_refusal, refusal
+from census.graph.mixed import NamedGraph
+
+QUOTED = r'"(?:[^"\\\n]|\\.)*+"'
+
+_ARROWS = {FORWARD: FORWARD, "→": FORWARD, BACK: BACK, "←": BACK, BOTH: BOTH, "↔": BOTH}
+_WORD = r"[^\s!-,/:-@\[-^`{-~→←↔-]++"  # ASCII letters, digits, `_` and `.`; the rest is left to `_is_bare`
+_BARE = rf"{_WORD}(?:-{_WORD})*+"
+_TOKEN = re.compile(rf"({_BARE})|(<->|->|<-|[→←↔])|([,;\n])|({QUOTED})|#.*|(\S)")
+_FOREIGN_MARK = r"(?<![^\s,;])([^\s,;<@-]+)(?:\s+(o-+[>o]?|<-+o|-+o)\s+|\s*([<@]?-+[-@]>?|@-+>?)\s*)([^\s,;]+)"
+
+
+def _is_bare(name: str) -> bool:
+    # `\w` would miss the combining marks that many scripts spell with.
+    return name.isascii() or all(letter.isascii() or unicodedata.category(letter)[0] in "LMN" for letter in name)
+
+
+def _unexpected(text: str, line: int, token: str, advice: str) -> InputError:
+    written = text.split("\n", line)[line - 1]
+    start = max(0, written.find(token) - 60) if len(written) > 80 else 0
+    found = re.search(_FOREIGN_MARK, re.sub("#.*", "", written[start : start + 1000]))
+    if found and (mark := found[2] or found[3]) not in ("-->", "<--", "<-->"):
+        return mark_refusal(line, mark, found[1], found[4])
+    return refusal(line, f"unexpected {excerpt(token)} in {excerpt(written[start:])}; {advice}")
+
+
+def read_edges(text: str) -> NamedGraph:
+    builder = Builder()
+    builder.line = line = 1
+    left = arrow = None
+    for token in _TOKEN.finditer(text + "\n"):
+        bare, mark, separator, quoted, stray = token.groups()
+        if quoted or (bare and _is_bare(bare)):
+            name = bare or re.sub(r'\\(["\\])', r"\1", quoted[1:-1])
+            if left is None:
+                builder.node(name)
+            elif arrow:
+                builder.edge(left, _ARROWS[arrow], name)
+            else:
+                raise _unexpected(text, line, token[0], 'separate edges by commas, and quote a "name with spaces"')
+            left, arrow = name, None
+        elif mark:
+            if left is None or arrow:
+                raise _unexpected(text, line, mark, "an arrow needs a name before it")
+            arrow = mark
+        elif separator:
+            if arrow:
+                raise _unexpected(text, line, arrow, "an arrow needs a name after it")
+            left = None
+            if separator == "\n":
+                builder.line = line = line + 1
+        elif bare or stray:
+            raise _unexpected(text, line, token[0], "edges are ->, <- and <->, and an odd name needs double quotes")
+    return builder.build()
+
+
+def quote(name: str) -> str:
+    """The name in double quotes, with a backslash before each quote and backslash."""
+    return '"' + name.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def name_text(name: str) -> str:
+    """A name as edge text spells it."""
+    return name if re.fullmatch(_BARE, name) and _is_bare(name) else quote(name)
+
+
+def edge_triples(named: NamedGraph) -> Iterator[tuple[int, str, int]]:
+    """Each edge as its two nodes and the arrow between them, the directed ones first."""
+    yield from ((tail, FORWARD, head) for tail, head in named.graph.directed)
+    yield from ((a, BOTH, b) for a, b in named.graph.bidirected)
+
+
+def edge_text(named: NamedGraph, *, keep_order: bool = False) -> str:
+    """The edges and then the isolated nodes, on one line.
+
+    With `keep_order`, all nodes come first where reading the edges alone would put them in another order.
+    """
+    names = [name_text(name) for name in named.names]
+    triples = list(edge_triples(named))
+    if not triples:  # quotes keep a lone name from being taken for an id or a file, and a list for a table's header
+        return ", ".join(names if named.names == NamedGraph.numbered(named.graph).names else map(quote, named.names))
+    edges = [f"{names[a]} {arrow} {names[b]}" for a, arrow, b in triples]
+    joined = dict.fromkeys(node for a, _, b in triples for node in (a, b))
+    isolated = [node for node in range(len(names)) if node not in joined]
+    in_order = [*joined, *isolated] == list(range(len(names)))
+    if keep_order and not in_order and named.names != NamedGraph.numbered(named.graph).names:
+        return ", ".join(names + edges)
+    return ", ".join(edges + [names[node] for node in isolated])

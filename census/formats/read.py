@@ -1,0 +1,123 @@
+"""Reading a graph from an argument, a file or text, in whichever format it is."""
+
+import importlib
+import os
+import re
+import sys
+from pathlib import Path
+from typing import BinaryIO
+
+from census.errors import InputError
+from census.formats.builder import excerpt
+from census.formats.edges import QUOTED, read_edges
+from census.formats.limits import MAX_BYTES
+from census.graph.canonical import graph_of_id
+from census.graph.mixed import NamedGraph
+
+# Each is a module of this package with a function `read`, imported when it is first needed.
+_READERS = {
+    "lavaan": "lavaan",
+    "dagitty": "dagitty",
+    "dot": "dot",
+    "tetrad": "tetrad",
+    "macaulay2": "macaulay2",
+    "csv": "tables",
+    "json": "documents",
+}
+FORMATS = ("edges", *_READERS)
+_SUFFIXES = {
+    ".lav": "lavaan",
+    ".dagitty": "dagitty",
+    ".dot": "dot",
+    ".gv": "dot",
+    ".m2": "macaulay2",
+    ".csv": "csv",
+    ".tsv": "csv",
+    ".json": "json",
+}
+_TOO_LARGE = f"the input is over the limit of {MAX_BYTES >> 20} MB"
+
+_ID = re.compile(r"\s*[0-9]+\s*")
+_PUNCTUATED = re.compile(r"[{~:\[]")
+_FILE_NAME = r'~?[^\n~{"→←↔<>,;]*(?:[/\\][^\n~{"→←↔<>]*|\.[A-Za-z][A-Za-z0-9]{0,7})'
+
+
+def _is_table(text: str) -> bool:
+    """Whether an early line is the header of an edge list, or the first is that of a matrix."""
+    head = text[:2000]
+    if head.count("\n") == 0:
+        return False
+    lines = [[cell.strip(' "').lower() for cell in re.split("[,;\t]", line)] for line in head.split("\n")]
+    rows = [cells for cells in lines if any(cells)]
+    if any({"from", "to"} <= set(cells) for cells in rows[:5] if not cells[0].startswith("#")):
+        return len(rows) > 1
+    return any(not top[0] and top[1] == below[0] != "" for top, below in zip(rows[:5], rows[1:], strict=False))
+
+
+def detect_format(text: str) -> str:
+    """The format that the content suggests; edge text where nothing suggests another."""
+    if _PUNCTUATED.search(text):
+        if re.match(r'\s*(?:\{\s*["}]|\[)', text):
+            return "json"
+        code = re.sub(rf'{QUOTED}|"|/\*(?s:.*?)(?:\*/|\Z)|(?:#|//|!|--\s).*', " ", text)
+        for name, sign in [
+            ("tetrad", r"(?im)^[ \t]*Graph Nodes:"),
+            ("macaulay2", r"\bmixedGraph[ \t]*\(|\bmixedGraph[ \t]+\w++[ \t]*[{(;\n]"),
+            ("dagitty", r"(?i)\A\s*+(?:dag|mag|pdag|pag)\b[\w\s]*+\{"),
+            ("dot", r"(?i)\A\s*+(?:strict\s+)?(?:di)?graph\b[\w\s.]*+\{"),
+        ]:
+            if re.search(sign, code):
+                return name
+        if "~" in code and not _is_table(text):
+            return "lavaan"
+    return "csv" if _is_table(text) else "edges"
+
+
+def read_text(text: str, format: str | None = None) -> NamedGraph:
+    """The graph of a census id, or of text in one of `FORMATS`. No file is opened."""
+    if len(text) > MAX_BYTES:
+        raise InputError(_TOO_LARGE)
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if format is None and _ID.fullmatch(text):
+        if len(text.strip()) > 20:
+            raise InputError(f"{excerpt(text)} is not a census id: no graph has that number")
+        return NamedGraph.numbered(graph_of_id(int(text)))
+    format = format or detect_format(text)
+    if format == "edges":
+        return read_edges(text)
+    if format not in _READERS:
+        raise InputError(f"unknown format {excerpt(format)}; the formats are {', '.join(FORMATS)}")
+    return importlib.import_module(f"{__package__}.{_READERS[format]}").read(text)
+
+
+def _read_stream(stream: BinaryIO, format: str | None) -> NamedGraph:
+    content = stream.read(MAX_BYTES + 1)
+    if len(content) > MAX_BYTES:
+        raise InputError(_TOO_LARGE)
+    try:
+        return read_text(content.decode("utf-8"), format)
+    except UnicodeDecodeError as error:
+        raise InputError("the input is not UTF-8 text; save it with the encoding UTF-8") from error
+
+
+def read_file(path: str | os.PathLike[str], format: str | None = None) -> NamedGraph:
+    """The graph in a file, whose extension, or else its content, selects the reader."""
+    try:
+        with Path(path).open("rb") as stream:
+            return _read_stream(stream, format or _SUFFIXES.get(Path(path).suffix.lower()))
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def read_graph(argument: str, format: str | None = None) -> NamedGraph:
+    """The graph of a command's argument: a census id, `-` for standard input, a file, or the text itself."""
+    if argument == "-":
+        return _read_stream(sys.stdin.buffer, format)
+    if not _ID.fullmatch(argument):
+        if os.path.exists(argument):  # noqa: PTH110 - Path.exists raises on text too long for a file name
+            return read_file(argument, format)
+        if len(argument) < 1000 and re.fullmatch(_FILE_NAME, argument):
+            raise InputError(f"{argument}: no such file (a lone node of that name needs double quotes)")
+    return read_text(argument, format)
