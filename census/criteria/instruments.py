@@ -1,0 +1,57 @@
+"""Conditional instruments for one edge x -> v.
+
+Let v* be v less the effect of x. A node z is an instrument given a set W of non-descendants of v if W d-separates
+z from v* and not from x. With z = x this is the single-door criterion. Only the separator nearest to v* need be
+tried for each z (van der Zander, Textor and Liśkiewicz), which the tests confirm against all sets W.
+"""
+
+from census.graph.structure import reach, union_over
+from census.kernels.bits import lowest, members
+from census.kernels.jit import Vector, kernel, vector
+
+
+@kernel
+def _moral_graph(parents: Vector, siblings: Vector, nodes: int) -> Vector:
+    """In the ancestral set `nodes`, join the members and parents of each bidirected component."""
+    neighbours, left = vector(len(parents)), nodes
+    while left:
+        component = reach(siblings, 1 << lowest(left), nodes)
+        left &= ~component
+        clique = component | union_over(parents, component)
+        for node in members(clique):
+            neighbours[node] |= clique
+    return neighbours
+
+
+@kernel
+def _condition(parents: Vector, siblings: Vector, allowed: int, tail: int, head: int, instrument: int) -> int:
+    """The set that makes `instrument` one, or -1."""
+    everything = (1 << len(parents)) - 1
+    others = parents[head] & ~(1 << tail)
+    nodes = reach(parents, others | 1 << instrument, everything)
+    neighbours = _moral_graph(parents, siblings, nodes)
+    confounded = reach(siblings, (siblings[head] | 1 << head) & nodes, nodes)
+    adjacent = others | confounded | union_over(parents, confounded)
+    unblocked = reach(neighbours, adjacent & ~allowed, ~allowed)
+    nearest = (adjacent | union_over(neighbours, unblocked)) & allowed
+    if nearest >> instrument & 1:
+        return -1
+    given = nearest & union_over(neighbours, reach(neighbours, 1 << instrument, ~nearest))
+    if given >> tail & 1:
+        return -1
+    neighbours = _moral_graph(parents, siblings, reach(parents, given | 1 << instrument | 1 << tail, everything))
+    return given if reach(neighbours, 1 << instrument, ~given) >> tail & 1 else -1
+
+
+@kernel
+def find_instrument(parents: Vector, children: Vector, siblings: Vector, tail: int, head: int) -> tuple[int, int]:
+    """The sets W ∪ {z} and W, with z = x if that works; empty sets if there is no instrument."""
+    everything = (1 << len(parents)) - 1
+    allowed = everything & ~reach(children, 1 << head, everything)
+    candidates = allowed & ~siblings[head]
+    for group in (candidates & 1 << tail, candidates & ~(1 << tail)):
+        for instrument in members(group):
+            given = _condition(parents, siblings, allowed, tail, head, instrument)
+            if given >= 0:
+                return given | 1 << instrument, given
+    return 0, 0
