@@ -1,0 +1,105 @@
+"""Checks `real_solutions`. Witnesses are certified again by Krawczyk's interval test, with no Gröbner basis."""
+
+import random
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from flint import arb, arb_mat, ctx
+
+from census.checks.sample import sample_rows
+from census.errors import InputError
+from census.graph.label import decode
+from census.graph.mixed import MixedGraph, NamedGraph
+from census.identify.rational import Point, exact, read_point
+from census.store.reader import Census
+
+USES = ("graphs", "real_solutions")
+SAMPLE = 150
+
+_BITS = 600
+_RADIUS = 2.0**-200
+_FAULTS = {
+    "lacks its row, or should have none": "(r.id IS NULL) <> (g.id IS NULL)",
+    "has a count of real solutions that its degree rules out": (
+        "len(list_filter(real_counts, lambda c: c < 1 OR c > degree OR (degree - c) % 2 = 1)) > 0"
+    ),
+    "has `witnessed` NULL at odd degree, or set at even degree": "r.id = g.id AND (witnessed IS NULL) <> (degree % 2 = 0)",
+    "has a witness without its point or its count": (
+        "coalesce(witnessed, false) <> (point IS NOT NULL) OR witnessed AND coalesce(list_max(real_counts), 0) < 3"
+    ),
+    "has a verdict that its witness does not give": "witnessed = (generically_identifiable IS NOT false)",
+}
+
+
+def problems(census: Census) -> Iterator[str]:
+    examples = ", ".join(f"min(coalesce(g.id, r.id)) FILTER ({fault})" for fault in _FAULTS.values())
+    found = census.execute(
+        f"""SELECT {examples} FROM real_solutions r FULL JOIN (
+            SELECT id, degree, generically_identifiable FROM graphs WHERE degree > 1 AND (nodes <= 5 OR degree % 2 = 1)
+        ) g ON g.id = r.id"""
+    ).fetchall()[0]
+    for fault, graph_id in zip(_FAULTS, found, strict=True):
+        if graph_id is not None:
+            yield f"real_solutions: graph {graph_id} {fault}"
+    for row in sample_rows(census, "real_solutions", "id", SAMPLE, "witnessed AND point IS NOT NULL"):
+        if not is_witness(decode(row["id"]), row["point"], row["second_solution"]):
+            yield f"real_solutions: the witness of graph {row['id']} is not certified"
+
+
+def is_witness(graph: MixedGraph, text: str, second: Sequence[float]) -> bool:
+    """Whether a second simple real solution lies near `second`, at the point and at a random neighbour."""
+    try:
+        point = read_point(text, NamedGraph.numbered(graph))
+    except InputError:
+        return False
+    with ctx.workprec(_BITS):
+        try:
+            return all(_has_second_solution(graph, point, shift, second) for shift in (0, 2.0**-60))
+        except (ZeroDivisionError, ValueError):
+            return False
+
+
+def _identity(n: int) -> arb_mat:
+    return arb_mat([[int(a == b) for b in range(n)] for a in range(n)])
+
+
+def _structure(graph: MixedGraph, coefficients: arb_mat) -> arb_mat:
+    structure = _identity(graph.n)
+    for edge, value in zip(graph.directed, coefficients.entries(), strict=True):
+        structure[edge] = -value
+    return structure
+
+
+def _equations(graph: MixedGraph, sigma: arb_mat, coefficients: arb_mat) -> tuple[arb_mat, arb_mat]:
+    """The fibre equations' values and their Jacobian."""
+    structure = _structure(graph, coefficients)
+    half = sigma * structure
+    errors = structure.transpose() * half
+    pairs = [(a, b) for a, b in combinations(range(graph.n), 2) if not graph.siblings[a] >> b & 1]
+    slopes = [[-half[tail, a + b - head] if head in (a, b) else 0 for tail, head in graph.directed] for a, b in pairs]
+    return arb_mat([[errors[pair]] for pair in pairs]), arb_mat(slopes)
+
+
+def _has_second_solution(graph: MixedGraph, point: Point, shift: float, start: Sequence[float]) -> bool:
+    rng, errors = random.Random(0), arb_mat(graph.n, graph.n)
+    first = arb_mat([[arb(exact(point.coefficients[edge])) + shift * rng.random()] for edge in graph.directed])
+    for (a, b), value in point.covariances.items():
+        errors[a, b] = errors[b, a] = arb(exact(value)) + shift * rng.random()
+    paths = _structure(graph, first).inv()
+    sigma, centre = paths.transpose() * errors * paths, arb_mat([[value] for value in start])
+    for _ in range(5):
+        values, slopes = _equations(graph, sigma, centre)
+        inverse = (slopes.transpose() * slopes).solve(slopes.transpose()).mid()
+        centre = (centre - inverse * values).mid()
+    offsets = arb_mat([[arb(0, _RADIUS)] for _ in start])
+    box = centre + offsets
+    values, slopes = _equations(graph, sigma, box)
+    step = (_identity(len(start)) - inverse * slopes) * offsets - inverse * _equations(graph, sigma, centre)[0]
+    return (
+        # Then `inverse` times the equations has one zero in the box, and it is simple.
+        all(abs(entry) < _RADIUS for entry in step.entries())
+        # That settles a square system. Surplus equations must vanish as far as the box can tell.
+        and all(value.contains(0) for value in values.entries())
+        and not _structure(graph, box).det().contains(0)
+        and not box.overlaps(first)
+    )

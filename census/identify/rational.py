@@ -1,0 +1,187 @@
+"""Parameter points and covariance matrices with rational entries, in exact arithmetic."""
+
+import re
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from flint import fmpq, fmpq_mat
+
+from census.errors import InputError
+from census.formats.edges import name_text, read_edges
+from census.graph.decompose import Component, mixed_components, strong_components
+from census.graph.mixed import Edge, MixedGraph, NamedGraph
+from census.kernels.bits import mask_of, members
+from census.kernels.sampling import mix
+
+_VALUE = re.compile(r"=\s*([-+]?(?:\d+/0*[1-9]\d*|(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,2})?))\s*(?:[,;\n]|$)")
+
+
+class Point(NamedTuple):
+    """Λ by (tail, head), and Ω by (a, b) with a ≤ b."""
+
+    coefficients: dict[Edge, Fraction]
+    covariances: dict[Edge, Fraction]
+
+
+class FibreSize(NamedTuple):
+    """A finite fibre's distinct complex points, its real ones, and whether none is multiple."""
+
+    complex: int
+    real: int
+    simple: bool
+
+
+class Witness(NamedTuple):
+    """A point, and the coefficients of another one with the same covariance matrix."""
+
+    point: Point
+    second: dict[Edge, float]
+
+
+def exact(value: Fraction | int) -> fmpq:
+    return fmpq(value.numerator, value.denominator)
+
+
+def submatrix(entries: fmpq_mat, rows: Sequence[int], columns: Sequence[int]) -> fmpq_mat:
+    return fmpq_mat(len(rows), len(columns), [entries[a, b] for a in rows for b in columns])
+
+
+def positive_definite(symmetric: fmpq_mat) -> bool:
+    """The eigenvalues are real, so all are positive exactly when the characteristic polynomial alternates."""
+    return all(value * (-1) ** i > 0 for i, value in enumerate(reversed(symmetric.charpoly().coeffs())))
+
+
+def structure_of(n: int, coefficients: Mapping[Edge, Fraction]) -> fmpq_mat:
+    """I − Λ."""
+    structure = fmpq_mat(n, n)
+    for node in range(n):
+        structure[node, node] = 1
+    for edge, value in coefficients.items():
+        structure[edge] = -exact(value)
+    return structure
+
+
+def errors_of(n: int, covariances: Mapping[Edge, Fraction]) -> fmpq_mat:
+    """Ω."""
+    errors = fmpq_mat(n, n)
+    for (a, b), value in covariances.items():
+        errors[a, b] = errors[b, a] = exact(value)
+    return errors
+
+
+def covariance_at(n: int, point: Point) -> fmpq_mat:
+    """Σ; ZeroDivisionError if I − Λ is singular."""
+    paths = structure_of(n, point.coefficients).inv()
+    return paths.transpose() * errors_of(n, point.covariances) * paths
+
+
+def random_point(graph: MixedGraph, seed: int, radius: int) -> Point:
+    """A point of the model's domain whose numerators and denominators are about `radius` at most, none of them 0."""
+
+    def positive(index: int, largest: int) -> int:
+        return 1 + mix(seed, index) % largest
+
+    def signed(index: int) -> int:
+        value = positive(index, 2 * radius)
+        return value if value <= radius else radius - value
+
+    coefficients = {
+        edge: Fraction(signed(4 * i), positive(4 * i + 1, radius // 2 + 1)) for i, edge in enumerate(graph.directed)
+    }
+    if structure_of(graph.n, coefficients).det() == 0:
+        return random_point(graph, mix(seed, -2), radius)
+    covariances = {edge: Fraction(signed(4 * i + 2)) for i, edge in enumerate(graph.bidirected)}
+    errors = errors_of(graph.n, covariances)
+    for node in range(graph.n):
+        # Just above the least variance that keeps Ω positive definite, so that strong correlations occur.
+        least = 0
+        if graph.siblings[node] % (1 << node):
+            column = submatrix(errors, range(node), [node])
+            least = int((column.transpose() * submatrix(errors, range(node), range(node)).solve(column))[0, 0].floor())
+        errors[node, node] = variance = least + positive(4 * node + 3, radius)
+        covariances[node, node] = Fraction(variance)
+    return Point(coefficients, covariances)
+
+
+def component_covariances(graph: MixedGraph, sigma: fmpq_mat) -> list[tuple[Component, fmpq_mat]] | None:
+    """Tian's decomposition of a positive definite Σ (Drton's survey, Theorem 6.1); None if Σ does not factor.
+
+    Σ's fibre is the product of the components' fibres. Each strong component is regressed on the earlier nodes of
+    its mixed component, and Σ factors if the precisions of those regressions add up to its inverse.
+    """
+    order = sorted(
+        set(strong_components(graph.parents)), key=lambda cycle: graph.ancestors[next(members(cycle))].bit_count()
+    )
+    total, factors = fmpq_mat(graph.n, graph.n), []
+    for component in mixed_components(graph):
+        nodes, position = component.nodes, {node: i for i, node in enumerate(component.nodes)}
+        precision, earlier = fmpq_mat(len(nodes), len(nodes)), 0
+        for cycle in order:
+            if cycle & component.block:
+                for sign, subset in ((1, earlier | cycle), (-1, earlier)):
+                    chosen = list(members(subset & mask_of(nodes)))
+                    inverse = sign * submatrix(sigma, chosen, chosen).inv()
+                    _add(total, inverse, chosen)
+                    _add(precision, inverse, [position[node] for node in chosen])
+            earlier |= cycle
+        for source in members(mask_of(nodes) & ~component.block):
+            precision[position[source], position[source]] += 1
+        factors.append((component, precision.inv()))
+    return factors if total * sigma == structure_of(graph.n, {}) else None
+
+
+def _add(total: fmpq_mat, block: Any, places: Sequence[int]) -> None:
+    for i, a in enumerate(places):
+        for j, b in enumerate(places):
+            total[a, b] += block[i, j]
+
+
+def point_text(point: Point, names: Sequence[str]) -> str:
+    """The text that `read_point` reads."""
+    shown = [name_text(name) for name in names]
+    parts = [f"{shown[a]} -> {shown[b]} = {value}" for (a, b), value in sorted(point.coefficients.items())]
+    covariances = sorted(point.covariances.items())
+    parts += [f"{shown[a]} <-> {shown[b]} = {value}" for (a, b), value in covariances if a != b]
+    return ", ".join(parts + [f"{shown[a]} = {value}" for (a, b), value in covariances if a == b])
+
+
+def read_point(text: str, named: NamedGraph) -> Point:
+    """The point of text such as `x -> y = 1/2, x <-> y = 0.3, y = 2`. An error variance that is left out is 1."""
+    graph, point = named.graph, Point({}, {})
+    *pieces, rest = _VALUE.split(text.strip())
+    if rest.strip():
+        raise InputError(f"{rest.strip()!r} is not of the form `x -> y = 1/2`, `x <-> y = 0.3` or `y = 2`")
+    for parameter, value in zip(pieces[::2], pieces[1::2], strict=True):
+        is_coefficient, edge = _parameter(parameter.strip(), named)
+        values = point.coefficients if is_coefficient else point.covariances
+        if edge in values:
+            raise InputError(f"`{parameter.strip()}` has two values")
+        values[edge] = Fraction(value)
+    for edges, given, mark in (
+        (graph.directed, point.coefficients, "->"),
+        (graph.bidirected, point.covariances, "<->"),
+    ):
+        if absent := [f"{named.names[a]} {mark} {named.names[b]}" for a, b in edges if (a, b) not in given]:
+            raise InputError(f"the point has no value for {', '.join(absent)}")
+    for node in range(graph.n):
+        point.covariances.setdefault((node, node), Fraction(1))
+    if not positive_definite(errors_of(graph.n, point.covariances)):
+        raise InputError("the point's error covariance matrix is not positive definite; raise its variances")
+    if structure_of(graph.n, point.coefficients).det() == 0:
+        raise InputError("the point's cycles have no equilibrium: I − Λ is singular")
+    return point
+
+
+def _parameter(text: str, named: NamedGraph) -> tuple[bool, Edge]:
+    """Whether the text names a coefficient, and its place in Λ or Ω."""
+    part = read_edges(text)
+    nodes = [named.names.index(name) for name in part.names if name in named.names]
+    edges = [*part.graph.directed, *part.graph.bidirected]
+    if len(nodes) == len(part.names) == len(edges) + 1:
+        if not edges:
+            return False, (nodes[0], nodes[0])
+        a, b = (nodes[end] for end in edges[0])
+        if len(edges) == 1 and (named.graph.parents if part.graph.directed else named.graph.siblings)[b] >> a & 1:
+            return (True, (a, b)) if part.graph.directed else (False, (min(a, b), max(a, b)))
+    raise InputError(f"`{text}` is not one edge or node of the graph")

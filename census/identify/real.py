@@ -1,0 +1,195 @@
+"""Fibres over the reals, solved exactly, and witnesses that a graph is not generically identifiable.
+
+A real solution Λ of the fibre equations is a parameter value, as Ω = (I − Λ)^T Σ (I − Λ) is positive definite.
+Drton's survey (Section 3.1) asks whether a graph of degree 2 or more can be generically injective over the reals.
+A point whose neighbours all have a second real solution shows that a given graph is not.
+"""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import lru_cache
+from itertools import count
+from math import prod
+from typing import Any, NamedTuple
+
+from flint import fmpq_mat
+
+from census.algebra import engine
+from census.algebra.polynomial import determinant
+from census.algebra.roots import Roots, Variety
+from census.graph.canonical import canonical
+from census.graph.decompose import Component, mixed_components, strong_components
+from census.graph.label import MAX_NODES, pair_count
+from census.graph.mixed import Edge, MixedGraph, inverse_permutation
+from census.graph.structure import half_trek_reach
+from census.identify.degree import identification
+from census.identify.rational import (
+    FibreSize,
+    Point,
+    Witness,
+    component_covariances,
+    covariance_at,
+    errors_of,
+    positive_definite,
+    random_point,
+)
+from census.kernels.bits import members, size
+from census.kernels.sampling import mix
+
+# The points tried on one mixed component before it is given up.
+ATTEMPTS = 400
+# The determinant of a longer cycle is expanded only after the equations have simplified its entries.
+_SHORT_CYCLE = 6
+
+
+class Survey(NamedTuple):
+    """The number of real solutions at each point that was solved, and a witness if one was sought and found."""
+
+    real_counts: tuple[int, ...]
+    witness: Witness | None
+
+
+def fibre_variety(graph: MixedGraph, sigma: fmpq_mat) -> Variety:
+    """Σ's fibre. Its variables are `graph.directed`, then the inverse of det(I − Λ) on each strong component."""
+    cycles = [list(members(cycle)) for cycle in sorted(set(strong_components(graph.parents))) if size(cycle) > 1]
+    # A ring needs a variable, so an acyclic graph gets the empty cycle, of determinant 1.
+    cycles = cycles or [[]]
+    edges = len(graph.directed)
+    ring = engine.ring([f"x{i}" for i in range(edges + len(cycles))])
+    zero, variables = ring.zero(), ring.gens()
+    columns: list[dict[int, Any]] = [{node: ring.one()} for node in range(graph.n)]
+    for (tail, head), variable in zip(graph.directed, variables, strict=False):
+        columns[head][tail] = -variable
+    rows = [[ring(int(entry)) for entry in row] for row in sigma.numer_denom()[0].tolist()]
+    equations = []
+    for node, column in enumerate(columns):
+        # Covariances with this node's error, which are 0 where no half-trek from it ends.
+        with_error = [sum((row[k] * entry for k, entry in column.items()), zero) for row in rows]
+        reached = half_trek_reach(graph.siblings, graph.descendants, node)
+        equations += [with_error[other] for other in range(graph.n) if not reached >> other & 1]
+        for other in members(reached & ~graph.siblings[node] & (1 << node) - 1):
+            equations.append(sum((with_error[k] * entry for k, entry in columns[other].items()), zero))
+    if max(map(len, cycles)) > _SHORT_CYCLE:
+        equations = Variety(ring, equations).basis
+        columns = [{k: entry.reduce(equations) for k, entry in column.items()} for column in columns]
+    for cycle, inverse in zip(cycles, variables[edges:], strict=True):
+        equations.append(inverse * determinant([[columns[b].get(a, zero) for a in cycle] for b in cycle]) - 1)
+    return Variety(ring, equations)
+
+
+def fibre_size(graph: MixedGraph, sigma: fmpq_mat) -> FibreSize | None:
+    """The size of the fibre of a positive definite Σ; None if it has infinitely many complex points."""
+    factors = component_covariances(graph, sigma)
+    varieties = [fibre_variety(component.graph, factor) for component, factor in factors or []]
+    if factors is None or any(variety.dimension < 0 for variety in varieties):
+        return FibreSize(0, 0, True)
+    if any(variety.dimension > 0 for variety in varieties):
+        return None
+    solved = list(map(Roots, varieties))
+    return FibreSize(
+        prod(roots.distinct for roots in solved),
+        prod(roots.real_count() for roots in solved),
+        all(roots.length == roots.distinct for roots in solved),
+    )
+
+
+def real_coefficients(graph: MixedGraph, point: Point) -> list[dict[Edge, float]] | None:
+    """Every real Λ that gives the point's covariance matrix; None if the fibre is infinite."""
+    variety = fibre_variety(graph, covariance_at(graph.n, point))
+    return None if variety.dimension else _real_coefficients(graph, variety, Roots(variety))
+
+
+def _real_coefficients(graph: MixedGraph, variety: Variety, roots: Roots) -> list[dict[Edge, float]]:
+    solutions = roots.real_points(variety.ring.gens()[: len(graph.directed)])
+    return [dict(zip(graph.directed, map(float, found.coordinates), strict=True)) for found in solutions]
+
+
+def _generic_fibre(graph: MixedGraph, point: Point, expected: int) -> tuple[Variety, Roots] | None:
+    """The point's fibre, if it has the expected number of complex points and all are simple."""
+    variety = fibre_variety(graph, covariance_at(graph.n, point))
+    if variety.dimension == 0 and (roots := Roots(variety)).length == roots.distinct == expected:
+        return variety, roots
+    return None
+
+
+def _persists(graph: MixedGraph, point: Point, expected: int, seed: int) -> bool:
+    """Whether a component's second simple real solution survives small changes of the point.
+
+    With as many equations as unknowns that is the implicit function theorem. With more, Σ might lie where the
+    model crosses itself, so a random neighbour is solved too.
+    """
+    sources = sum(not graph.parents[node] | graph.siblings[node] for node in range(graph.n))
+    if len(graph.directed) + len(graph.bidirected) + pair_count(sources) == pair_count(graph.n):
+        return True
+    shifts = (Fraction(mix(seed, index) % 2**32, 2**48) for index in count())
+    neighbour = Point(*({edge: value + next(shifts) for edge, value in values.items()} for values in point))
+    solved = _generic_fibre(graph, neighbour, expected)
+    return bool(solved and solved[1].real_count() > 1 and positive_definite(errors_of(graph.n, neighbour.covariances)))
+
+
+@lru_cache(maxsize=1 << 14)
+def _survey_component(graph: MixedGraph, expected: int, points: int, witness: bool) -> tuple[Point | None, Survey]:
+    """The first generic point, and the survey of `points` of them, or of more until a witness turns up."""
+    seed, first, counts, found = 0, None, [], None
+    for mask in (*graph.parents, *graph.siblings):
+        seed = mix(seed, mask)
+    for attempt in range(ATTEMPTS):
+        point = random_point(graph, mix(seed, attempt), radius=4 + attempt // 4)
+        if solved := _generic_fibre(graph, point, expected):
+            first = first or point
+            counts.append(solved[1].real_count())
+            if witness and not found and counts[-1] > 1 and _persists(graph, point, expected, mix(seed, ~attempt)):
+                others = _real_coefficients(graph, *solved)
+                found = Witness(point, min(others, key=lambda other: _distance(point, other)))
+            if len(counts) >= points and (found or not witness):
+                break
+    return first, Survey(tuple(counts), found)
+
+
+def _distance(point: Point, other: dict[Edge, float]) -> float:
+    """How far another solution lies from the point; infinite for the point itself."""
+    return max(abs(float(value) - other[edge]) for edge, value in point.coefficients.items()) or float("inf")
+
+
+def _standard_components(graph: MixedGraph) -> Iterator[Component]:
+    """The mixed components, small ones in their census labels so that isomorphic ones are solved once."""
+    for block, nodes, part in mixed_components(graph):
+        if size(block) > 1 and part.n <= MAX_NODES:
+            images = canonical(part).images
+            nodes, part = tuple(nodes[node] for node in inverse_permutation(images)), part.relabel(images)
+        yield Component(block, nodes, part)
+
+
+@lru_cache(maxsize=1 << 14)
+def _degree(graph: MixedGraph) -> int:
+    if (degree := identification(graph).degree) is None:
+        raise ValueError("the graph is not finite-to-one")
+    return degree
+
+
+def survey(graph: MixedGraph, graph_degree: int, points: int) -> Survey:
+    """Solve `points` generic fibres of a finite-to-one graph, and at odd degree more until one is a witness."""
+    odd, whole, second = graph_degree % 2 == 1, Point({}, {}), {}
+    components, samples = list(_standard_components(graph)), []
+    alone = sum(size(component.block) > 1 for component in components) == 1
+    for block, nodes, part in components:
+        expected = 1 if size(block) == 1 else graph_degree if alone else _degree(part)
+        point, found = _survey_component(part, expected, points if expected > 2 else 1, odd and expected > 1)
+        if point is None:
+            return Survey((), None)
+        samples.append(found.real_counts)
+        if found.witness and not second:
+            point = found.witness.point
+            second = {(nodes[a], nodes[b]): value for (a, b), value in found.witness.second.items()}
+        whole.coefficients.update({(nodes[a], nodes[b]): value for (a, b), value in point.coefficients.items()})
+        for (a, b), value in point.covariances.items():
+            if block >> nodes[a] & 1:
+                whole.covariances[min(nodes[a], nodes[b]), max(nodes[a], nodes[b])] = value
+    counts = tuple(prod(seen[i % len(seen)] for seen in samples) for i in range(max(map(len, samples))))
+    unchanged = {edge: float(value) for edge, value in whole.coefficients.items()}
+    return Survey(counts, Witness(whole, unchanged | second) if second else None)
+
+
+def second_real_solution(graph: MixedGraph) -> Witness | None:
+    """A witness for a graph of odd degree, or None if `ATTEMPTS` points on each component gave none."""
+    return survey(graph, _degree(graph), 1).witness

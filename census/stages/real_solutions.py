@@ -1,0 +1,43 @@
+"""Solves fibres of the graphs of degree 2 or more at rational points, and finds witnesses at odd degree."""
+
+from pathlib import Path
+from typing import Any
+
+import pyarrow.compute as pc
+
+from census.graph.label import decode
+from census.graph.mixed import NamedGraph
+from census.identify.rational import point_text
+from census.identify.real import survey
+from census.stages import job
+from census.store.shards import read_shards, write_shard
+from census.store.tables.real_solutions import REAL_SOLUTIONS
+
+DEEP_POINTS = 4
+
+
+def row_of(graph_id: int, degree: int, points: int) -> dict[str, Any]:
+    row = {"id": graph_id, "points": 0, "real_counts": [2], "witnessed": None, "point": None, "second_solution": None}
+    if degree == 2:
+        return row
+    graph = decode(graph_id)
+    counts, witness = survey(graph, degree, points)
+    row |= {"points": len(counts), "real_counts": sorted(set(counts))}
+    if degree % 2:
+        row["witnessed"] = witness is not None
+    if witness:
+        row["point"] = point_text(witness.point, NamedGraph.numbered(graph).names)
+        row["second_solution"] = [witness.second[edge] for edge in graph.directed]
+    return row
+
+
+def run(classified: list[Path], output: Path, deep: bool = False) -> None:
+    degree, small = pc.field("degree"), pc.field("nodes") <= 5
+    wanted = (degree > 1) & (small | (pc.bit_wise_and(degree, 1) == 1))
+    graphs = read_shards(classified, ["id", "nodes", "degree"], wanted).to_pylist()
+    rows = [row_of(row["id"], row["degree"], DEEP_POINTS if deep and row["nodes"] <= 5 else 1) for row in graphs]
+    write_shard(REAL_SOLUTIONS, rows, output)
+
+
+if __name__ == "__main__":
+    job.main(run)
