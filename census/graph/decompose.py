@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from census.graph.mixed import MixedGraph
 from census.graph.structure import closure, reverse, union_over
-from census.kernels.bits import lowest, members
+from census.kernels.bits import lowest, members, size
 from census.kernels.jit import Vector, kernel, vector
 
 
@@ -36,6 +36,26 @@ def restrict_to_heads(masks: Vector, block: int) -> Vector:
     return result
 
 
+@kernel
+def component_masks(parents: Vector, siblings: Vector, block: int) -> tuple[Vector, Vector, Vector]:
+    """A block and its parents in increasing order, and the parents and siblings of its component on those."""
+    kept = block | union_over(parents, block)
+    nodes, component_parents, component_siblings = vector(size(kept)), vector(size(kept)), vector(size(kept))
+    for node in members(kept):
+        nodes[_position(kept, node)] = node
+    for node in members(block):
+        for other in members(parents[node]):
+            component_parents[_position(kept, node)] |= 1 << _position(kept, other)
+        for other in members(siblings[node]):
+            component_siblings[_position(kept, node)] |= 1 << _position(kept, other)
+    return nodes, component_parents, component_siblings
+
+
+@kernel
+def _position(nodes: int, node: int) -> int:
+    return size(nodes & (1 << node) - 1)
+
+
 class Component(NamedTuple):
     """A block, with its parents as sources. Node i of `graph` is nodes[i] of the whole graph."""
 
@@ -46,6 +66,5 @@ class Component(NamedTuple):
 
 def mixed_components(graph: MixedGraph) -> Iterator[Component]:
     for block in sorted(set(blocks(graph.parents, graph.siblings)), key=lowest):
-        nodes = tuple(members(block | union_over(graph.parents, block)))
-        parents, siblings = restrict_to_heads(graph.parents, block), restrict_to_heads(graph.siblings, block)
-        yield Component(block, nodes, MixedGraph(tuple(parents), tuple(siblings)).induced(nodes))
+        nodes, parents, siblings = map(tuple, component_masks(graph.parents, graph.siblings, block))
+        yield Component(block, nodes, MixedGraph(parents, siblings))

@@ -14,13 +14,23 @@ Matrix: TypeAlias = Any
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-unregistered: list[Callable[..., Any]] = []
+# Functions that numba has yet to be told of, each with the body that it is to compile.
+unregistered: dict[Callable[..., Any], Callable[..., Any]] = {}
 
 
 def kernel(function: Function) -> Function:
     """Mark `function` as callable from compiled code."""
-    unregistered.append(function)
-    return function
+    return compiled_as(function)(function)
+
+
+def compiled_as(body: Callable[..., Any]) -> Callable[[Function], Function]:
+    """Mark a function as callable from compiled code, where `body` stands in for it."""
+
+    def mark(function: Function) -> Function:
+        unregistered[function] = body
+        return function
+
+    return mark
 
 
 def vector(length: int) -> Vector:
@@ -31,3 +41,8 @@ def vector(length: int) -> Vector:
 def matrix(rows: int, columns: int) -> Matrix:
     """A matrix of zeros."""
     return [[0] * columns for _ in range(rows)]
+
+
+def word_bits() -> int:
+    """How many bits a non-negative integer may have: 63 when compiled, and here as good as no limit."""
+    return 1 << 20

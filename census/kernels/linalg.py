@@ -1,8 +1,10 @@
-"""Matrices modulo a prime. These primitives call FLINT; `native_linalg` has their compiled bodies."""
+"""Matrices modulo a prime. The primitives call FLINT; `native_linalg` has their compiled bodies."""
 
 from flint import nmod_mat
 
-from census.kernels.jit import Matrix
+from census.kernels.bits import members, size
+from census.kernels.field import sub
+from census.kernels.jit import Matrix, kernel, matrix, vector
 
 
 def _block(entries: Matrix, rows: int, columns: int, prime: int) -> nmod_mat:
@@ -39,3 +41,22 @@ def row_reduce(entries: Matrix, rows: int, columns: int, prime: int) -> int:
     for i in range(count):
         entries[i][:columns] = [int(reduced[i, j]) for j in range(columns)]
     return count
+
+
+@kernel
+def null_space(rows: Matrix, count: int, columns: int, prime: int) -> tuple[Matrix, int]:
+    """A matrix whose columns span the null space of the first rows, and the set of free coordinates."""
+    count = row_reduce(rows, count, columns, prime)
+    pivots, free = vector(count), (1 << columns) - 1
+    for row in range(count):
+        pivots[row] = pivots[row - 1] + 1 if row else 0
+        while not rows[row][pivots[row]]:
+            pivots[row] += 1
+        free &= ~(1 << pivots[row])
+    basis, position = matrix(columns, size(free)), 0
+    for column in members(free):
+        basis[column][position] = 1
+        for row in range(count):
+            basis[pivots[row]][position] = sub(0, rows[row][column], prime)
+        position += 1
+    return basis, free

@@ -8,7 +8,7 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba.cpython.unsafe.numbers import trailing_zeros
-from numba.extending import intrinsic, overload, register_jitable
+from numba.extending import intrinsic, overload
 from platformdirs import user_cache_path
 
 from census.kernels import bits, field, jit, linalg, native_bits, native_linalg, sampling
@@ -19,7 +19,7 @@ from census.provenance import source_hash
 @cache
 def _compiled(function: Callable[..., Any]) -> Callable[..., Any]:
     while jit.unregistered:
-        register_jitable(error_model="numpy")(jit.unregistered.pop())
+        _implement(*jit.unregistered.popitem())
     # numba notices edits to a function's own file only, so the folder is named after all that it calls.
     version = source_hash(function.__module__) + source_hash(__name__)
     numba.config.CACHE_DIR = str(user_cache_path("sem-census") / version)
@@ -68,6 +68,7 @@ def _invert(a: int, prime: int) -> int:
 
 _implement(jit.vector, lambda length: np.zeros(length, np.int64))
 _implement(jit.matrix, lambda rows, columns: np.zeros((rows, columns), np.int64))
+_implement(jit.word_bits, lambda: 63)
 _implement(bits.size, lambda mask: native_bits.population(mask))
 _implement(bits.lowest, lambda mask: trailing_zeros(np.int64(mask)))
 _implement(field.mul, _mul)

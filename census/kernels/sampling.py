@@ -3,7 +3,7 @@
 from census.kernels.bits import members
 from census.kernels.field import PRIME, sub
 from census.kernels.jit import Matrix, Vector, kernel, matrix
-from census.kernels.linalg import inverse, multiply
+from census.kernels.linalg import determinant, inverse, multiply
 
 SEED = 20270102
 
@@ -70,6 +70,9 @@ def transpose(entries: Matrix) -> Matrix:
 @kernel
 def model_point(parents: Vector, siblings: Vector, seed: int, prime: int) -> tuple[Matrix, Matrix, Matrix]:
     """I − Λ, the half-trek sums H = Ω (I − Λ)^-1, and Σ = (I − Λ)^-T H, at the point of `seed`."""
+    # Over millions of graphs, a small prime does meet a singular I − Λ.
+    while prime != PRIME and not determinant(structure_matrix(parents, seed, prime), len(parents), prime):
+        seed += 1
     structure = structure_matrix(parents, seed, prime)
     paths = inverse(structure, prime)
     half_treks = multiply(error_matrix(siblings, seed, prime), paths, prime)

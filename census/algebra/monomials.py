@@ -1,0 +1,118 @@
+"""Polynomials modulo a prime for kernels: lists of (monomial, coefficient), the largest monomial first.
+
+A monomial is one integer: its degree in the high bits, less its exponents packed into the low bits. Adding two
+multiplies them, and comparing two is the graded reverse lexicographic order.
+"""
+
+from typing import NamedTuple
+
+from census.kernels.field import invert, mul, sub
+from census.kernels.jit import kernel, word_bits
+
+Polynomial = list[tuple[int, int]]
+
+
+class Ring(NamedTuple):
+    variables: int
+    prime: int
+    # The bits of one exponent. The top one stays clear, to catch the borrow in `divides`.
+    width: int
+    guards: int
+
+
+@kernel
+def make_ring(variables: int, prime: int) -> Ring:
+    width = min(8, (word_bits() + 1) // (variables + 1))
+    guards = 0
+    for index in range(variables):
+        guards |= 1 << width * index + width - 1
+    return Ring(variables, prime, width, guards)
+
+
+@kernel
+def largest_degree(ring: Ring) -> int:
+    """The degree up to which monomials fit."""
+    return (1 << ring.width - 1) - 1 if ring.width else 0
+
+
+@kernel
+def variable(ring: Ring, index: int) -> int:
+    return (1 << ring.width * ring.variables) - (1 << ring.width * index)
+
+
+@kernel
+def degree(ring: Ring, monomial: int) -> int:
+    return -(-monomial >> ring.width * ring.variables)
+
+
+@kernel
+def exponent(ring: Ring, monomial: int, index: int) -> int:
+    return -monomial >> ring.width * index & (1 << ring.width) - 1
+
+
+@kernel
+def divides(ring: Ring, divisor: int, monomial: int) -> bool:
+    return (divisor - monomial) & ring.guards == 0
+
+
+@kernel
+def lcm(ring: Ring, a: int, b: int) -> int:
+    for index in range(ring.variables):
+        excess = exponent(ring, b, index) - exponent(ring, a, index)
+        if excess > 0:
+            a += excess * variable(ring, index)
+    return a
+
+
+@kernel
+def constant(value: int) -> Polynomial:
+    return [(0, value) for _ in range(1 if value else 0)]
+
+
+@kernel
+def subtract_multiple(f: Polynomial, start: int, g: Polynomial, shift: int, factor: int, prime: int) -> Polynomial:
+    """f[start:] − factor · shift · g, for a monomial `shift` and a factor that is not zero."""
+    result = f[:0]
+    i, end = start, len(f)
+    for monomial, coefficient in g:
+        monomial += shift
+        while i < end and f[i][0] > monomial:
+            result.append(f[i])
+            i += 1
+        value = 0
+        if i < end and f[i][0] == monomial:
+            value = f[i][1]
+            i += 1
+        value = sub(value, mul(factor, coefficient, prime), prime)
+        if value:
+            result.append((monomial, value))
+    while i < end:
+        result.append(f[i])
+        i += 1
+    return result
+
+
+@kernel
+def add_term(f: Polynomial, monomial: int, coefficient: int) -> None:
+    """Give f a term whose monomial it lacks."""
+    if coefficient:
+        position = len(f)
+        f.append((monomial, coefficient))
+        while position and f[position - 1][0] < monomial:
+            f[position] = f[position - 1]
+            position -= 1
+        f[position] = (monomial, coefficient)
+
+
+@kernel
+def product(f: Polynomial, g: Polynomial, prime: int) -> Polynomial:
+    result = f[:0]
+    for monomial, coefficient in f:
+        result = subtract_multiple(result, 0, g, monomial, prime - coefficient, prime)
+    return result
+
+
+@kernel
+def monic(f: Polynomial, prime: int) -> Polynomial:
+    scale = invert(f[0][1], prime)
+    return [(monomial, mul(coefficient, scale, prime)) for monomial, coefficient in f]

@@ -1,0 +1,69 @@
+"""Dimension and degree of identifiability of one graph, of any size."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from census.criteria.halftrek import half_trek_solved
+from census.errors import LimitReached
+from census.graph.mixed import MixedGraph
+from census.identify.solutions import DEGREE, DIMENSION, INFINITE, UNDECIDED, Counts, Task, count_solutions
+from census.kernels.field import PRIME, SECOND_PRIME, SMALL_PRIMES
+from census.kernels.sampling import model_point
+
+# The terms that a Gröbner basis may handle in the interpreter: about a tenth of a second.
+QUICK_WORK = 400_000
+
+
+@dataclass(frozen=True)
+class Identification:
+    dimension: int
+    finite_to_one: bool
+    # None exactly when the graph is not finite-to-one.
+    degree: int | None
+
+
+@lru_cache(maxsize=16)
+def half_trek_unsolved(graph: MixedGraph) -> int:
+    """The nodes whose incoming edges the half-trek criterion does not identify."""
+    half_treks = model_point(graph.parents, graph.siblings, 0, PRIME)[1]
+    return (1 << graph.n) - 1 & ~half_trek_solved(graph.parents, graph.siblings, graph.descendants, half_treks, PRIME)
+
+
+@lru_cache(maxsize=16)
+def count(graph: MixedGraph, goal: int, thorough: bool = False) -> Counts:
+    """`count_solutions` within a small limit on work; or, if `thorough`, by Singular without a limit."""
+    primes = SMALL_PRIMES if thorough else (PRIME, SECOND_PRIME)
+    task = Task(goal, 0, primes[0], QUICK_WORK)
+    return count_solutions(graph.parents, graph.siblings, half_trek_unsolved(graph), task, primes[1])
+
+
+def parameter_count(graph: MixedGraph) -> int:
+    return graph.n + len(graph.directed) + len(graph.bidirected)
+
+
+def dimension(graph: MixedGraph) -> int:
+    """The dimension of the model. Needs no Gröbner basis."""
+    fibre_dimension = count(graph, DIMENSION).fibre_dimension
+    if fibre_dimension == UNDECIDED:
+        raise LimitReached("too many coefficients stay coupled for the Jacobian to be written out")
+    return parameter_count(graph) - fibre_dimension
+
+
+def identification(graph: MixedGraph, quick: bool = False) -> Identification:
+    """Raises LimitReached if `quick` and the degree needs Singular; otherwise that can take any time."""
+    if (model_dimension := dimension(graph)) < parameter_count(graph):
+        return Identification(model_dimension, False, None)
+    degree = count(graph, DIMENSION).degree
+    for thorough in (False,) if quick else (False, True):
+        if degree in (UNDECIDED, INFINITE):
+            degree = count(graph, DEGREE, thorough).degree
+    if degree in (UNDECIDED, INFINITE):
+        raise LimitReached("the fibre equations are too large")
+    return Identification(model_dimension, True, degree)
+
+
+def injective_over_reals(degree: int | None) -> bool | None:
+    """What the degree alone says. Solutions that are not real pair up, so an even degree has two real ones."""
+    if degree is None or degree % 2 == 0:
+        return False
+    return True if degree == 1 else None

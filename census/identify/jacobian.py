@@ -1,0 +1,50 @@
+"""The Jacobian J of the fibre equations (Drton's survey, Lemma 8.1), whose rank gives a model's dimension.
+
+A column is a direction in which the coefficients into one node, its head, can move: at its simplest, one edge.
+Its slope at a node y is the rate at which that changes Ω[head, y]; for the edge k -> head it is H[y, k].
+"""
+
+from census.kernels.bits import members, size
+from census.kernels.jit import Matrix, Vector, kernel
+from census.kernels.linalg import rank
+
+
+@kernel
+def count_edges(neighbours: Vector) -> int:
+    """The number of directed edges, or twice that of bidirected ones."""
+    count = 0
+    for node in range(len(neighbours)):
+        count += size(neighbours[node])
+    return count
+
+
+@kernel
+def count_equations(siblings: Vector, among: int) -> int:
+    count = 0
+    for node in members(among):
+        count += size(among & ~siblings[node]) - 1
+    return count // 2
+
+
+@kernel
+def error_gradient(heads: Vector, slopes: Matrix, a: int, b: int, rows: Matrix, row: int) -> None:
+    """Write the gradient of Ω[a, b], up to a constant, into a row."""
+    for column in range(len(heads)):
+        head = heads[column]
+        rows[row][column] = slopes[column][b] if head == a else slopes[column][a] if head == b else 0
+
+
+@kernel
+def fill_jacobian(siblings: Vector, among: int, heads: Vector, slopes: Matrix, rows: Matrix) -> int:
+    """Write a row for each pair a < b of nodes in `among` without a bidirected edge. Returns their number."""
+    count = 0
+    for a in members(among):
+        for b in members(among & ~siblings[a] & -(2 << a)):
+            error_gradient(heads, slopes, a, b, rows, count)
+            count += 1
+    return count
+
+
+@kernel
+def jacobian_rank(siblings: Vector, among: int, heads: Vector, slopes: Matrix, scratch: Matrix, prime: int) -> int:
+    return rank(scratch, fill_jacobian(siblings, among, heads, slopes, scratch), len(heads), prime)

@@ -1,0 +1,43 @@
+"""The number of values that each single parameter takes on a generic fibre."""
+
+from dataclasses import dataclass
+
+from census.graph.mixed import Edge, MixedGraph
+from census.identify.degree import count
+from census.identify.solutions import INFINITE, PARAMETERS, UNDECIDED
+
+
+@dataclass(frozen=True)
+class ParameterDegrees:
+    """Numbers of values: None for infinitely many, and `UNDECIDED` where a limit was reached.
+
+    `errors` has the pairs (a, b) with a < b, and (a, a) for the variances.
+    """
+
+    coefficients: dict[Edge, int | None]
+    errors: dict[Edge, int | None]
+
+    @property
+    def decided(self) -> bool:
+        return UNDECIDED not in (*self.coefficients.values(), *self.errors.values())
+
+
+def error_entries(graph: MixedGraph) -> list[Edge]:
+    return sorted([*graph.bidirected, *((node, node) for node in range(graph.n))])
+
+
+def parameter_degrees(graph: MixedGraph, quick: bool = False) -> ParameterDegrees:
+    """If `quick`, what needs Singular stays undecided; otherwise that can take any time."""
+    for thorough in (False,) if quick else (False, True):
+        counts = count(graph, PARAMETERS, thorough)
+        degrees = ParameterDegrees(
+            {(tail, head): _or_none(counts.coefficients[tail][head]) for tail, head in graph.directed},
+            {(a, b): _or_none(counts.errors[a][b]) for a, b in error_entries(graph)},
+        )
+        if degrees.decided:
+            break
+    return degrees
+
+
+def _or_none(values: int) -> int | None:
+    return None if values == INFINITE else values

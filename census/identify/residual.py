@@ -1,0 +1,104 @@
+"""The polynomial system that is left of a fibre once its linear equations are used."""
+
+from census.algebra.monomials import Polynomial, Ring, add_term, constant, largest_degree, make_ring, product, variable
+from census.graph.decompose import strong_components
+from census.identify.fibre import Fibre, dot, open_nodes
+from census.kernels.bits import lowest, members, size
+from census.kernels.field import add
+from census.kernels.jit import Vector, kernel, matrix, vector
+from census.kernels.linalg import determinant
+
+MAX_DETERMINANT_TERMS = 1 << 14
+
+
+@kernel
+def first_unknowns(fibre: Fibre) -> Vector:
+    """For each node, the number of its first direction among all; and at the end, how many there are."""
+    first = vector(len(fibre.spaces) + 1)
+    for node in range(len(fibre.spaces)):
+        first[node + 1] = first[node] + len(fibre.spaces[node]) - 1
+    return first
+
+
+@kernel
+def _unknown(ring: Ring, first: Vector, node: int, row: int) -> int:
+    """The monomial that multiplies a row of a node's space."""
+    return variable(ring, first[node] + row - 1) if row else 0
+
+
+@kernel
+def coefficient_polynomial(fibre: Fibre, ring: Ring, first: Vector, tail: int, head: int) -> Polynomial:
+    """−Λ[tail, head] in the unknowns."""
+    result = constant(0)
+    for row in range(len(fibre.spaces[head])):
+        add_term(result, _unknown(ring, first, head, row), fibre.spaces[head][row][tail])
+    return result
+
+
+@kernel
+def error_polynomial(fibre: Fibre, ring: Ring, first: Vector, a: int, b: int) -> Polynomial:
+    """Ω[a, b] in the unknowns."""
+    result, image, space = constant(0), fibre.images[a], fibre.spaces[b]
+    for i in range(len(image)):
+        for j in range(i if a == b else 0, len(space)):
+            value = dot(image[i], space[j], fibre.parents[b] | 1 << b, ring.prime)
+            if a == b and i != j:
+                value = add(value, value, ring.prime)
+            add_term(result, _unknown(ring, first, a, i) + _unknown(ring, first, b, j), value)
+    return result
+
+
+@kernel
+def _determinant_terms(fibre: Fibre, cycle: int) -> int:
+    terms = 1
+    for node in members(cycle):
+        terms *= len(fibre.spaces[node])
+    return terms
+
+
+@kernel
+def _cycle_determinant(fibre: Fibre, ring: Ring, first: Vector, cycle: int) -> Polynomial:
+    """The determinant of I − Λ on a strong component, which is linear in each column."""
+    result, entries = constant(0), matrix(size(cycle), size(cycle))
+    for term in range(_determinant_terms(fibre, cycle)):
+        choices, monomial, i = term, 0, 0
+        for node in members(cycle):
+            choices, row = divmod(choices, len(fibre.spaces[node]))
+            monomial += _unknown(ring, first, node, row)
+            j = 0
+            for tail in members(cycle):
+                entries[i][j] = fibre.spaces[node][row][tail]
+                j += 1
+            i += 1
+        add_term(result, monomial, determinant(entries, size(cycle), ring.prime))
+    return result
+
+
+@kernel
+def residual_system(fibre: Fibre) -> tuple[Ring, list[Polynomial], bool]:
+    """The equations that are left, and whether they could be written out.
+
+    With a directed cycle, the last unknown is the inverse of det(I − Λ).
+    """
+    n, first, cycles = len(fibre.parents), first_unknowns(fibre), strong_components(fibre.parents)
+    on_cycles = 0
+    for node in range(n):
+        if cycles[node] != 1 << node:
+            on_cycles |= 1 << node
+    ring = make_ring(first[n] + (1 if on_cycles else 0), fibre.prime)
+    equations = [constant(0)]
+    if largest_degree(ring) <= max(2, size(on_cycles & open_nodes(fibre))):
+        return ring, equations, False
+    for a in range(n):
+        for b in members((1 << a) - 1 & ~fibre.siblings[a]):
+            equations.append(error_polynomial(fibre, ring, first, a, b))
+    if on_cycles:
+        unit = [(variable(ring, first[n]), 1)]
+        for node in members(on_cycles):
+            if node == lowest(cycles[node]):
+                if _determinant_terms(fibre, cycles[node]) * len(unit) > MAX_DETERMINANT_TERMS:
+                    return ring, equations, False
+                unit = product(unit, _cycle_determinant(fibre, ring, first, cycles[node]), ring.prime)
+        add_term(unit, 0, ring.prime - 1)
+        equations.append(unit)
+    return ring, equations, True
