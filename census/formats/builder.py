@@ -30,6 +30,16 @@ def mark_refusal(line: int | None, mark: str, left: str, right: str) -> InputErr
     )
 
 
+def check_node_count(count: int) -> None:
+    if count > MAX_NODES:
+        raise InputError(f"the graph has at least {count:,} nodes, over the limit of {MAX_NODES}")
+
+
+def check_edge_count(count: int, line: int | None) -> None:
+    if count > MAX_EDGES:
+        raise refusal(line, f"the graph is over the limit of {MAX_EDGES:,} edges")
+
+
 class Builder:
     """Collects a graph by name. A reader keeps `line` current, and refusals cite it."""
 
@@ -56,7 +66,7 @@ class Builder:
                 raise self.refuse(f"the name {excerpt(name)} holds a line break, a tab or another control character")
             position = self._positions[name] = len(self._positions)
             if position >= MAX_NAMES:
-                raise self.refuse(f"the graph is over the limit of {MAX_NODES} nodes")
+                check_node_count(position + 1)
         return position
 
     def latent(self, name: str) -> None:
@@ -68,21 +78,15 @@ class Builder:
         if a == b:
             raise self.refuse(f"{excerpt(f'{left} {arrow} {right}')} is a self-loop, which is outside the model")
         self._written += 1
-        if self._written > MAX_EDGES:
-            self.expect_edges(0)
+        check_edge_count(self._written, self.line)
         if arrow == BOTH:
             self._bidirected.add((a, b) if a < b else (b, a))
         else:
             self._directed.add((a, b) if arrow == FORWARD else (b, a))
 
-    def expect_edges(self, count: int) -> None:
-        """Refuse now if that many more edges would pass the limit."""
-        if self._written + count > MAX_EDGES:
-            raise self.refuse(f"the graph is over the limit of {MAX_EDGES:,} edges")
-
     def edges(self, lefts: Sequence[str], arrow: str, rights: Sequence[str]) -> None:
         """An edge for each pair from two groups."""
-        self.expect_edges(len(lefts) * len(rights))
+        check_edge_count(self._written + len(lefts) * len(rights), self.line)
         for left in lefts:
             for right in rights:
                 self.edge(left, arrow, right)
@@ -90,8 +94,7 @@ class Builder:
     def build(self) -> NamedGraph:
         """The graph, its nodes in order of first appearance, or in numeric order if they are named 1..n."""
         names = [name for name in self._positions if name not in self._latent_lines]
-        if len(names) > MAX_NODES:
-            raise InputError(f"the graph has {len(names)} nodes, over the limit of {MAX_NODES}")
+        check_node_count(len(names))
         if self._latent_lines:
             self._replace_latents()
         if not names:

@@ -17,7 +17,9 @@ _ARROWS = {FORWARD: FORWARD, "→": FORWARD, BACK: BACK, "←": BACK, BOTH: BOTH
 _WORD = r"[^\s!-,/:-@\[-^`{-~→←↔-]++"  # ASCII letters, digits, `_` and `.`; the rest is left to `_is_bare`
 _BARE = rf"{_WORD}(?:-{_WORD})*+"
 _TOKEN = re.compile(rf"({_BARE})|(<->|->|<-|[→←↔])|([,;\n])|({QUOTED})|#.*|(\S)")
-_FOREIGN_MARK = r"(?<![^\s,;])([^\s,;<@-]+)(?:\s+(o-+[>o]?|<-+o|-+o)\s+|\s*([<@]?-+[-@]>?|@-+>?)\s*)([^\s,;]+)"
+_FOREIGN_MARK = (
+    r"(?<![^\s,;])([^\s,;<@-]+)(?:\s+(o-+[>o]?|<-+o|-+o?)\s+|\s*([<@]?-+[-@]>?|@-+>?|<-+o(?=\s))\s*)([^\s,;]+)"
+)
 
 
 def _is_bare(name: str) -> bool:
@@ -29,8 +31,10 @@ def _unexpected(text: str, line: int, token: str, advice: str) -> InputError:
     written = text.split("\n", line)[line - 1]
     start = max(0, written.find(token) - 60) if len(written) > 80 else 0
     found = re.search(_FOREIGN_MARK, re.sub("#.*", "", written[start : start + 1000]))
-    if found and (mark := found[2] or found[3]) not in ("-->", "<--", "<-->"):
-        return mark_refusal(line, mark, found[1], found[4])
+    if found:
+        if (mark := found[2] or found[3]) not in ("-->", "<--", "<-->"):
+            return mark_refusal(line, mark, found[1], found[4])
+        token = mark
     return refusal(line, f"unexpected {excerpt(token)} in {excerpt(written[start:])}; {advice}")
 
 
@@ -74,10 +78,24 @@ def name_text(name: str) -> str:
     return name if re.fullmatch(_BARE, name) and _is_bare(name) else quote(name)
 
 
+def is_numbered(named: NamedGraph) -> bool:
+    return named.names == NamedGraph.numbered(named.graph).names
+
+
 def edge_triples(named: NamedGraph) -> Iterator[tuple[int, str, int]]:
     """Each edge as its two nodes and the arrow between them, the directed ones first."""
     yield from ((tail, FORWARD, head) for tail, head in named.graph.directed)
     yield from ((a, BOTH, b) for a, b in named.graph.bidirected)
+
+
+def graph_record(named: NamedGraph) -> dict[str, list]:
+    """The key `graph` of a lookup."""
+    names = named.names
+    return {
+        "nodes": list(names),
+        "directed": [[names[tail], names[head]] for tail, head in named.graph.directed],
+        "bidirected": [[names[a], names[b]] for a, b in named.graph.bidirected],
+    }
 
 
 def edge_text(named: NamedGraph, *, keep_order: bool = False) -> str:
@@ -88,11 +106,11 @@ def edge_text(named: NamedGraph, *, keep_order: bool = False) -> str:
     names = [name_text(name) for name in named.names]
     triples = list(edge_triples(named))
     if not triples:  # quotes keep a lone name from being taken for an id or a file, and a list for a table's header
-        return ", ".join(names if named.names == NamedGraph.numbered(named.graph).names else map(quote, named.names))
+        return ", ".join(names if is_numbered(named) else map(quote, named.names))
     edges = [f"{names[a]} {arrow} {names[b]}" for a, arrow, b in triples]
     joined = dict.fromkeys(node for a, _, b in triples for node in (a, b))
     isolated = [node for node in range(len(names)) if node not in joined]
     in_order = [*joined, *isolated] == list(range(len(names)))
-    if keep_order and not in_order and named.names != NamedGraph.numbered(named.graph).names:
+    if keep_order and not in_order and not is_numbered(named):
         return ", ".join(names + edges)
     return ", ".join(edges + [names[node] for node in isolated])

@@ -38,7 +38,7 @@ _SUFFIXES = {
 _TOO_LARGE = f"the input is over the limit of {MAX_BYTES >> 20} MB"
 
 _ID = re.compile(r"\s*[0-9]+\s*")
-_PUNCTUATED = re.compile(r"[{~:\[]")
+_PUNCTUATED = re.compile(r"[{~:(\[]")
 _FILE_NAME = r'~?[^\n~{"→←↔<>,;]*(?:[/\\][^\n~{"→←↔<>]*|\.[A-Za-z][A-Za-z0-9]{0,7})'
 
 
@@ -49,9 +49,12 @@ def _is_table(text: str) -> bool:
         return False
     lines = [[cell.strip(' "').lower() for cell in re.split("[,;\t]", line)] for line in head.split("\n")]
     rows = [cells for cells in lines if any(cells)]
-    if any({"from", "to"} <= set(cells) for cells in rows[:5] if not cells[0].startswith("#")):
-        return len(rows) > 1
-    return any(not top[0] and top[1] == below[0] != "" for top, below in zip(rows[:5], rows[1:], strict=False))
+    for top, below in zip(rows[:5], rows[1:], strict=False):
+        titles = set() if top[0].startswith("#") else set(top)
+        edge_list = {"from", "to"} <= titles and ("type" in titles or len(top) == len(below))
+        if edge_list or (not top[0] and below[0] in titles - {""} and len(below) > 1):
+            return True
+    return False
 
 
 def detect_format(text: str) -> str:
@@ -62,7 +65,7 @@ def detect_format(text: str) -> str:
         code = re.sub(rf'{QUOTED}|"|/\*(?s:.*?)(?:\*/|\Z)|(?:#|//|!|--\s).*', " ", text)
         for name, sign in [
             ("tetrad", r"(?im)^[ \t]*Graph Nodes:"),
-            ("macaulay2", r"\bmixedGraph[ \t]*\(|\bmixedGraph[ \t]+\w++[ \t]*[{(;\n]"),
+            ("macaulay2", r"\bmixedGraph(?:[ \t]*+\(|[ \t]++\w)"),
             ("dagitty", r"(?i)\A\s*+(?:dag|mag|pdag|pag)\b[\w\s]*+\{"),
             ("dot", r"(?i)\A\s*+(?:strict\s+)?(?:di)?graph\b[\w\s.]*+\{"),
         ]:
