@@ -65,3 +65,14 @@ CRITERIA = {
         (*_TREK_SEPARATION, Phase(WHOLE, INSTRUMENT), Phase(RECURSIVE, EDGEWISE | MINOR)),
     ),
 }
+
+# Each criterion solves every edge that those listed for it do.
+EXTENDS = {
+    "htc": ("simple_acyclic",),
+    "htc_decomposed": ("htc",),
+    "ancestral": ("htc_decomposed",),
+    "recursive": ("ancestral",),
+    "edgewise": ("htc_decomposed",),
+    "edgewise_trek_separation": ("edgewise",),
+    "combined": ("instrumental_variables", "recursive", "edgewise_trek_separation"),
+}

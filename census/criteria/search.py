@@ -1,6 +1,7 @@
 """The criteria on one graph of any size: the edges that each solves, and the steps that witness it."""
 
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 from typing import NamedTuple
 
 from census.criteria.definitions import CRITERIA, INSTRUMENT, MINOR, Phase
@@ -12,7 +13,7 @@ from census.criteria.witness import HalfTrekStep, MinorStep, Reduction, Source, 
 from census.graph.decompose import restrict_to_heads
 from census.graph.flow import half_trek_system
 from census.graph.mixed import MixedGraph
-from census.graph.structure import reach, union_over
+from census.graph.structure import is_simple, reach, union_over
 from census.kernels.bits import lowest, mask_of, members
 from census.kernels.field import PRIME
 from census.kernels.sampling import model_point
@@ -43,9 +44,15 @@ class Search:
         _, half_treks, _ = model_point(self.graph.parents, self.graph.siblings, self.seed, PRIME)
         return tuple(hopeful_parents(self.graph.parents, self.graph.siblings, half_treks))
 
+    @cached_property
+    def _links(self) -> list[int]:
+        return block_links(self.graph.parents, self.graph.siblings)
+
     def after(self, phases: tuple[Phase, ...]) -> Progress:
         if phases not in self._after:
             before = self.after(phases[:-1])
+            if not any(before.unknown):
+                return before
             unknown = list(before.unknown)
             found, unfinished = enlarge(
                 self.graph.parents, self.graph.siblings, unknown, self.wanted, *phases[-1], self.seed
@@ -59,14 +66,16 @@ class Search:
     def verdict(self, criterion: str) -> bool | None:
         """Whether the criterion solves every edge; None if a limit leaves that open."""
         graph = self.graph
-        if self.wanted != graph.parents:
-            return False
+        if criterion == "simple_acyclic":
+            return graph.acyclic and is_simple(graph.parents, graph.children, graph.siblings)
         if criterion == "instrumental_variables":
             # Edges are independent here, so the first without an instrument decides.
             return all(find_instrument(graph.parents, graph.children, graph.siblings, *e)[0] for e in graph.directed)
+        if self.wanted != graph.parents:
+            return False
         unknown, _, unfinished = self.progress(criterion)
         unsolved = open_heads(unknown, unknown)
-        if unsolved and not unsolved & ~reach(block_links(graph.parents, graph.siblings), unfinished, -1):
+        if unsolved and not unsolved & ~reach(self._links, unfinished, -1):
             return None
         return not unsolved
 
@@ -74,10 +83,23 @@ class Search:
         """Witnesses for all edges that the criterion solves, each using only those before it."""
         unknown, steps = list(self.graph.parents), []
         for finding in self.progress(criterion).findings:
-            step = _witness(self.graph, unknown, finding)
+            step = _witness(self.graph, unknown, finding, self.derivation(finding[1]))
             unknown[step.head] &= ~mask_of(step.tails)
             steps.append(step)
         return steps
+
+    def derivation(self, goal: int) -> tuple[Reduction, ...]:
+        """A chain of reductions to the derived graph whose heads are `goal`. There must be one."""
+        heads, chain = (1 << self.graph.n) - 1, []
+        while heads != goal:
+            ancestral = reach(restrict_to_heads(self.graph.parents, heads), goal, -1)
+            if heads & ~ancestral and reach(self._links, goal, heads) != goal:
+                chain.append(Reduction("ancestral", tuple(members(ancestral))))
+                heads &= ancestral
+            if heads != goal:
+                heads = reach(self._links, goal, heads)
+                chain.append(Reduction("component", tuple(members(heads))))
+        return tuple(chain)
 
 
 def derived_graph(graph: MixedGraph, heads: int) -> MixedGraph:
@@ -86,38 +108,19 @@ def derived_graph(graph: MixedGraph, heads: int) -> MixedGraph:
     return MixedGraph(tuple(restrict_to_heads(graph.parents, heads)), tuple(siblings))
 
 
-def _derivation(graph: MixedGraph, goal: int) -> tuple[Reduction, ...]:
-    heads, chain = (1 << graph.n) - 1, []
-    links = block_links(graph.parents, graph.siblings) if heads != goal else []
-    while heads != goal:
-        if reach(links, goal, heads) != goal:
-            ancestral = reach(restrict_to_heads(graph.parents, heads), goal, -1)
-            if heads & ~ancestral:
-                chain.append(Reduction("ancestral", tuple(members(ancestral))))
-                heads &= ancestral
-        if heads != goal:
-            heads = reach(links, goal, heads)
-            chain.append(Reduction("component", tuple(members(heads))))
-    return tuple(chain)
-
-
-def _witness(graph: MixedGraph, unknown: list[int], finding: Finding) -> Step:
+def _witness(graph: MixedGraph, unknown: list[int], finding: Finding, derivation: tuple[Reduction, ...]) -> Step:
     rule, heads, head_mask, tails, rows, columns = finding
-    head, derivation = lowest(head_mask), _derivation(graph, heads)
+    head = lowest(head_mask)
     known = graph.parents[head] & ~unknown[head]
     if rule in (MINOR, INSTRUMENT):
         subtracted = tuple(members(known)) if rule == MINOR else ()
         return MinorStep(derivation, head, lowest(tails), subtracted, tuple(members(rows)), tuple(members(columns)))
     part = derived_graph(graph, heads) if derivation else graph
     sources = _sources(part, restrict_to_heads(unknown, heads), head, tails)
-    tops = mask_of(source.node for source in sources)
-    tops |= reach(part.parents, mask_of(p for y in sources for p in _kept_parents(part, y)), -1)
+    kept = [part.parents[source.node] & ~mask_of(source.subtracted) for source in sources]
+    tops = mask_of(source.node for source in sources) | reach(part.parents, reduce(or_, kept), -1)
     correlated = reach(part.children, tops | union_over(part.siblings, tops), -1)
     return HalfTrekStep(derivation, head, tuple(members(tails)), tuple(members(known & correlated)), sources)
-
-
-def _kept_parents(graph: MixedGraph, source: Source) -> list[int]:
-    return list(members(graph.parents[source.node] & ~mask_of(source.subtracted)))
 
 
 def _sources(graph: MixedGraph, unknown: list[int], head: int, tails: int) -> tuple[Source, ...]:

@@ -1,0 +1,62 @@
+"""No criterion claims an edge whose degree is not 1, and the criteria agree with each other and with `graphs`."""
+
+from collections.abc import Iterator
+
+from census.checks.sample import sample_rows
+from census.criteria.checker import Rejected, check
+from census.criteria.definitions import CRITERIA, EXTENDS
+from census.criteria.prove import prove
+from census.graph.label import decode, directed_bit
+from census.graph.mixed import NamedGraph
+from census.store.reader import Census, Row
+from census.store.tables.criteria import SPARSE
+
+USES = ("criteria", "criteria_edges", "graphs", "parameters")
+
+_ANY_CLAIM = " OR ".join(f'c."{name}"' for name in CRITERIA)
+_FAULTS = {
+    "lacks its row, or should have none": "(c.id IS NULL) <> (g.id IS NULL)",
+    "has another half-trek verdict in `graphs`": "c.htc <> (g.htc = 'identifiable')",
+    "has a `simple_acyclic` that its edges contradict": "simple_acyclic <> (simple AND acyclic)",
+    "is claimed, and its degree is not 1": f"({_ANY_CLAIM}) AND degree IS DISTINCT FROM 1",
+} | {
+    f"has an edge that `{weaker}` solves and `{name}` does not": f"{name}_missed & ~{weaker}_missed <> 0"
+    for name, extended in EXTENDS.items()
+    for weaker in extended
+}
+# Few graphs separate the stronger criteria, so they get samples of their own.
+_SAMPLES = {"true": 12, "combined_missed <> edgewise_missed": 12, "recursive_missed <> htc_missed": 6}
+
+
+def _recomputed(row: Row) -> Iterator[str]:
+    named = NamedGraph.numbered(decode(row["id"]))
+    for name in CRITERIA:
+        certificate = prove(named, name)
+        missed = sum(1 << directed_bit(row["nodes"], int(a) - 1, int(b) - 1) for a, b in certificate.unsolved)
+        if missed != row[f"{name}_missed"]:
+            yield f"criteria: `{name}` solves other edges of graph {row['id']} than those stored"
+        try:
+            check(certificate)
+        except Rejected as fault:
+            yield f"criteria: `{name}` on graph {row['id']}: {fault}"
+
+
+def problems(census: Census) -> Iterator[str]:
+    examples = ", ".join(f"min(coalesce(g.id, c.id)) FILTER ({fault})" for fault in _FAULTS.values())
+    found = census.execute(
+        f"""SELECT {examples} FROM criteria c FULL JOIN (
+            SELECT id, simple, acyclic, htc, degree FROM graphs WHERE nodes <= 5 AND {SPARSE}
+        ) g ON g.id = c.id"""
+    ).fetchall()[0]
+    for fault, graph_id in zip(_FAULTS, found, strict=True):
+        if graph_id is not None:
+            yield f"criteria: graph {graph_id} {fault}"
+    for row in census.select(
+        f"""SELECT id, tail, head FROM criteria_edges c
+        ANTI JOIN (SELECT id, tail, head FROM parameters WHERE degree = 1) USING (id, tail, head)
+        WHERE {_ANY_CLAIM} ORDER BY ALL LIMIT 3"""
+    ):
+        yield "criteria: the edge {tail} -> {head} of graph {id} is claimed, and its degree is not 1".format(**row)
+    for where, count in _SAMPLES.items():
+        for row in sample_rows(census, "criteria", "id", count, where):
+            yield from _recomputed(row)

@@ -1,0 +1,109 @@
+"""The format of a certificate: a graph, and proofs about it in its own node names.
+
+`witness.py` gives the equations behind the steps. A certificate adds the paths and cuts that make them checkable.
+"""
+
+from typing import Annotated, BinaryIO, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from census.errors import InputError
+
+MAX_BYTES = 64 << 20
+
+
+class _Data(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+
+class Graph(_Data):
+    nodes: list[str]
+    directed: list[tuple[str, str]]
+    bidirected: list[tuple[str, str]]
+
+
+class Reduction(_Data):
+    kind: Literal["ancestral", "component"]
+    nodes: list[str]
+
+
+class Trek(_Data):
+    """`left` climbs from the source and `right` descends to the target. The tops are equal or siblings."""
+
+    left: list[str] = Field(min_length=1)
+    right: list[str] = Field(min_length=1)
+
+
+class HalfTrekProof(_Data):
+    """The sources are the starts of the treks; `subtracted` has the solved parents that each of them loses."""
+
+    rule: Literal["half_trek"] = "half_trek"
+    derivation: list[Reduction]
+    head: str
+    tails: list[str] = Field(min_length=1)
+    known: list[str]
+    treks: list[Trek]
+    subtracted: dict[str, list[str]]
+
+
+class MinorProof(_Data):
+    """The treks lead from the rows to `columns` and the tail. The cuts, one node fewer, trek-separate the rows
+    from `columns` and from the head less the effects of the tail and of `known`."""
+
+    rule: Literal["minor"] = "minor"
+    derivation: list[Reduction]
+    head: str
+    tail: str
+    known: list[str]
+    columns: list[str]
+    treks: list[Trek]
+    left_cut: list[str]
+    right_cut: list[str]
+
+
+class Cycle(_Data):
+    """Not globally identifiable, by Theorem 7.2."""
+
+    kind: Literal["cycle"] = "cycle"
+    nodes: list[str] = Field(min_length=2)
+
+
+class Subgraph(_Data):
+    """Not globally identifiable, by Theorem 7.3: bidirected edges connect the nodes, and all lead to `sink`."""
+
+    kind: Literal["subgraph"] = "subgraph"
+    nodes: list[str] = Field(min_length=2)
+    sink: str
+
+
+class Isolations(_Data):
+    """Globally identifiable: reductions free each node of all siblings, which no cycle or subgraph would allow."""
+
+    kind: Literal["isolations"] = "isolations"
+    derivations: dict[str, list[Reduction]]
+
+
+class Certificate(_Data):
+    """The steps identify every directed edge but `unsolved`, of which nothing is claimed."""
+
+    graph: Graph
+    criterion: str
+    steps: list[Annotated[HalfTrekProof | MinorProof, Field(discriminator="rule")]]
+    unsolved: list[tuple[str, str]]
+    global_identifiability: Cycle | Subgraph | Isolations = Field(discriminator="kind")
+
+
+def read_certificate(file: BinaryIO) -> Certificate:
+    content = file.read(MAX_BYTES + 1)
+    if len(content) > MAX_BYTES:
+        raise InputError(f"the certificate is over the limit of {MAX_BYTES >> 20} MB")
+    try:
+        return Certificate.model_validate_json(content.decode("utf-8-sig"))
+    except UnicodeDecodeError as error:
+        raise InputError("the certificate is not UTF-8 text; save it with the encoding UTF-8") from error
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"])) or "the file"
+        raise InputError(
+            f"this is not a certificate as `census certificate --json` writes it: {place}: {first['msg']}"
+        ) from error

@@ -1,0 +1,39 @@
+"""Why a graph is not globally identifiable: a directed cycle, or the subgraph of Theorem 7.3."""
+
+from typing import Any
+
+from census.criteria.global_id import obstruction
+from census.graph.mixed import MixedGraph, NamedGraph
+from census.graph.structure import union_over
+from census.kernels.bits import lowest, members
+
+
+def _cycle(graph: MixedGraph) -> list[int]:
+    """A shortest cycle through the first node that lies on one."""
+    start = next(node for node in range(graph.n) if graph.parents[node] & graph.descendants[node])
+    layers, seen = [1 << start], 1 << start
+    while not layers[-1] & graph.parents[start]:
+        layers.append(union_over(graph.children, layers[-1]) & ~seen)
+        seen |= layers[-1]
+    cycle = [start]
+    for layer in reversed(layers):
+        cycle.append(lowest(layer & graph.parents[cycle[-1]]))
+    return cycle[:0:-1]
+
+
+def named_obstruction(named: NamedGraph) -> dict[str, Any] | None:
+    """The obstruction as plain data in the graph's own names; None if it is globally identifiable."""
+    graph, names = named.graph, named.names
+    if not graph.acyclic:
+        return {"kind": "cycle", "nodes": [names[node] for node in _cycle(graph)]}
+    if nodes := obstruction(graph.parents, graph.siblings):
+        sink = next(node for node in members(nodes) if not graph.children[node] & nodes)
+        return {"kind": "subgraph", "nodes": [names[node] for node in members(nodes)], "sink": names[sink]}
+    return None
+
+
+def describe_obstruction(found: dict[str, Any]) -> str:
+    nodes = found["nodes"]
+    if found["kind"] == "cycle":
+        return f"the cycle {' -> '.join([*nodes, nodes[0]])}"
+    return f"{', '.join(nodes)} are connected by bidirected edges and all lead to {found['sink']}"

@@ -1,0 +1,141 @@
+"""A criterion for identifiability, scored against the degrees in the census."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+from tabulate import tabulate
+
+from census.errors import InputError
+from census.graph.mixed import MixedGraph
+from census.report.verdicts import file_verdicts, function_verdicts
+from census.store.reader import Census, Row
+from census.store.tables.criteria import SPARSE
+
+_SMALLEST = "ORDER BY nodes, num_directed + num_bidirected, acyclic DESC, id DESC"
+
+
+@dataclass(frozen=True)
+class Score:
+    """`unit` is what was judged: `graphs` or `edges`. A claim is false unless the degree is 1.
+
+    `coverage` has, by size and acyclicity, the number of degree 1 (`identifiable`), those claimed (`identified`),
+    those that the published criteria combined solve (`published`), and those claimed beyond them (`new`).
+    `unlisted` counts those of degree 1 that have no verdict; they are among the missed.
+    """
+
+    unit: str
+    claims: int
+    false_claims: int
+    smallest_false_claims: list[Row]
+    identifiable: int
+    identified: int
+    unlisted: int
+    coverage: list[Row]
+    smallest_missed: list[Row]
+
+    def __str__(self) -> str:
+        share = f" ({self.identified / self.identifiable:.2%})" if self.identifiable else ""
+        parts = [
+            f"False claims: {self.false_claims:,} of {self.claims:,} {self.unit} claimed",
+            _table("The smallest:", self.smallest_false_claims),
+            f"Coverage: {self.identified:,} of {self.identifiable:,} {self.unit} of degree 1{share}",
+            f"{self.unlisted:,} of the missed have no verdict." if self.unlisted else "",
+            _table("By size:", self.coverage),
+            _table("The smallest missed:", self.smallest_missed),
+        ]
+        return "\n\n".join(filter(None, parts))
+
+
+def _table(title: str, rows: list[Row]) -> str:
+    return f"{title}\n{tabulate(rows, headers='keys', missingval='infinite')}" if rows else ""
+
+
+def _validate(census: Census, keys: str) -> None:
+    if rows := census.select("SELECT id FROM verdicts ANTI JOIN graphs USING (id) LIMIT 1"):
+        raise InputError(f"the census has no graph with the id {rows[0]['id']}")
+    if rows := census.select(f"SELECT {keys} FROM verdicts GROUP BY ALL HAVING min(claimed) <> max(claimed) LIMIT 1"):
+        place = ", ".join(f"{name} {value}" for name, value in rows[0].items())
+        raise InputError(f"two verdicts disagree on {place}; graphs that differ only in their labels are one graph")
+    if "tail" in keys and (rows := census.select(f"FROM verdicts ANTI JOIN parameters USING ({keys}) LIMIT 1")):
+        raise InputError("graph {id} has no edge {tail} -> {head}".format(**rows[0]))
+
+
+def _examples(census: Census, query: str, per_edge: bool, count: int) -> list[Row]:
+    # Edge text is costly, so only the chosen rows get it.
+    edge, order = ("tail || ' -> ' || head AS edge, ", ", tail, head") if per_edge else ("", "")
+    chosen = census.select(f"SELECT id, {edge} degree FROM ({query}) {_SMALLEST}{order} LIMIT {count:d}")
+    ids = ", ".join(str(row["id"]) for row in chosen) or "NULL"
+    texts = dict(census.execute(f"SELECT id, edges FROM graphs WHERE id IN ({ids})").fetchall())
+    return [{"id": row["id"], "edges": texts[row["id"]]} | row for row in chosen]
+
+
+def _score(census: Census, verdicts: pa.Table, population: str, examples: int) -> Score:
+    per_edge = "tail" in verdicts.column_names
+    keys = "id, tail, head" if per_edge else "id"
+    census.connect(["graphs"]).register("verdicts", verdicts)
+    _validate(census, keys)
+    sizes = "id, nodes, acyclic, num_directed, num_bidirected"
+    if per_edge:
+        truth = f"SELECT {sizes}, tail, head, parameters.degree FROM parameters JOIN graphs USING (id, nodes)"
+    else:
+        truth = f"SELECT {sizes}, degree FROM graphs"
+    given = f"(SELECT DISTINCT {keys}, claimed FROM verdicts)"
+    claims = f"FROM ({truth}) JOIN {given} USING ({keys}) WHERE claimed"
+    identifiable = f"FROM ({truth}) LEFT JOIN {given} USING ({keys}) WHERE degree = 1 AND {SPARSE} AND {population}"
+    counts = census.select(f"SELECT count(*) AS claims, count(*) FILTER (degree = 1) AS sound FROM ({claims})")[0]
+    coverage = census.select(
+        "SELECT nodes, acyclic, count(*) AS identifiable, count(*) FILTER (claimed) AS identified, "
+        "count(*) FILTER (combined) AS published, count(*) FILTER (claimed AND NOT combined) AS new, "
+        f"count(*) FILTER (claimed IS NULL) AS unlisted FROM ({identifiable}) "
+        f"JOIN (SELECT {keys}, combined FROM {'criteria_edges' if per_edge else 'criteria'}) USING ({keys}) "
+        "GROUP BY ALL ORDER BY nodes, acyclic DESC"
+    )
+    missed = _examples(census, f"{identifiable} AND claimed IS NOT TRUE", per_edge, examples)
+    return Score(
+        unit="edges" if per_edge else "graphs",
+        claims=counts["claims"],
+        false_claims=counts["claims"] - counts["sound"],
+        smallest_false_claims=_examples(census, f"{claims} AND degree IS DISTINCT FROM 1", per_edge, examples),
+        identifiable=sum(row["identifiable"] for row in coverage),
+        identified=sum(row["identified"] for row in coverage),
+        unlisted=sum(row.pop("unlisted") for row in coverage),
+        coverage=coverage,
+        smallest_missed=[{name: value for name, value in row.items() if name != "degree"} for row in missed],
+    )
+
+
+def score(
+    criterion: str | os.PathLike[str] | Callable[[MixedGraph], Any],
+    *,
+    nodes: int | None = None,
+    acyclic: bool = False,
+    column: str | None = None,
+    examples: int = 5,
+    data: str | Path | None = None,
+) -> Score:
+    """Score the verdicts in a CSV or Parquet file, or those of a function.
+
+    A file has the column `id` or `edges`, a column of verdicts, and `tail` and `head` if it judges single edges.
+    A function takes a `MixedGraph`, whose nodes are 0..n-1, and returns a bool or the pairs (tail, head) that it
+    identifies. It is called on each graph with at most C(n,2) edges.
+
+    Coverage is of the graphs on up to `nodes` nodes (by default, the largest size in the file or the census),
+    and of the acyclic ones alone if `acyclic`.
+    """
+    census = Census(data)
+    largest = census.select("SELECT max(nodes) AS nodes FROM criteria")[0]["nodes"]
+    if nodes is not None and not 1 <= nodes <= largest:
+        raise InputError(f"the census has criteria on 1 to {largest} nodes, and not on {nodes}")
+    kind = "acyclic" if acyclic else "true"
+    if callable(criterion):
+        query = f"SELECT id FROM graphs WHERE {SPARSE} AND {kind} AND nodes <= {nodes or largest:d} ORDER BY id"
+        verdicts = function_verdicts(criterion, [graph_id for (graph_id,) in census.execute(query).fetchall()])
+    else:
+        verdicts = file_verdicts(Path(criterion), column)
+    # Ids grow with the number of nodes.
+    size = f"{nodes:d}" if nodes else "(SELECT nodes FROM graphs WHERE id = (SELECT max(id) FROM verdicts))"
+    return _score(census, verdicts, f"{kind} AND nodes <= {size}", examples)

@@ -1,0 +1,160 @@
+"""A user's verdicts on the graphs of the census, from a file or a function, as one table.
+
+Its columns are `id` and `claimed`, and also `tail` and `head` if the verdicts are about single edges.
+"""
+
+import csv
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv as arrow_csv
+import pyarrow.parquet as pq
+
+from census.errors import InputError
+from census.formats.builder import excerpt
+from census.formats.edges import edge_text, read_edges
+from census.graph.canonical import canonical
+from census.graph.label import MAX_NODES, decode
+from census.graph.mixed import MixedGraph, NamedGraph
+
+_HEADER_WITHIN = 20
+_KEYS = ("id", "edges", "tail", "head")
+_VERDICT_COLUMNS = ("verdict", "identified", "identifiable")
+_YES = ("true", "t", "yes", "y", "1", "1.0", "identified", "identifiable")
+_NO = ("false", "f", "no", "n", "0", "0.0", "", "na", "nan", "null", "none", "inconclusive", "infinite")
+
+
+def _title(cell: str) -> str:
+    return cell.strip().strip('"').lower()
+
+
+def _read_csv(path: Path) -> pa.Table:
+    with path.open(encoding="utf-8-sig") as file:
+        lines = list(islice(file, _HEADER_WITHIN))
+    for skipped, line in enumerate(lines):
+        for mark in ",;\t|":
+            header = next(csv.reader([line], delimiter=mark), [])
+            if {"id", "edges"} & set(map(_title, header)):
+                return arrow_csv.read_csv(
+                    path,
+                    arrow_csv.ReadOptions(skip_rows=skipped + 1, column_names=header),
+                    arrow_csv.ParseOptions(
+                        delimiter=mark,
+                        newlines_in_values=True,
+                        invalid_row_handler=lambda row: "error" if row.text.strip(' ",;|\t') else "skip",
+                    ),
+                    arrow_csv.ConvertOptions(column_types=dict.fromkeys(header, pa.string())),
+                )
+    raise InputError(f"none of the first {_HEADER_WITHIN} lines is a header with a column `id` or `edges`")
+
+
+def _verdict_column(titles: list[str], column: str | None) -> str:
+    others = [title for title in titles if title and title not in _KEYS]
+    if column is not None:
+        choices = [title for title in others if title == _title(column)]
+    else:
+        choices = others if len(others) == 1 else [title for title in others if title in _VERDICT_COLUMNS]
+    if len(choices) != 1:
+        raise InputError(
+            f"one column must hold the verdicts: call it `verdict`, or name it with --column (the columns are "
+            f"{', '.join(filter(None, titles))})"
+        )
+    return choices[0]
+
+
+def _in_census_labels(rows: pa.Table) -> pa.Table:
+    """Replace edge text by ids, and the names of tails and heads by the numbers that they have there."""
+
+    @lru_cache(maxsize=1024)
+    def locate(text: str) -> tuple[int, dict[str, int]]:
+        named = read_edges(text)
+        if named.graph.n > MAX_NODES:
+            raise InputError(f"{excerpt(text)} has more nodes than any graph of the census")
+        place = canonical(named.graph)
+        return place.id, {name: image + 1 for name, image in zip(named.names, place.images, strict=True)}
+
+    columns: dict[str, list[str]] = {
+        name: [] for name in ("id", "tail", "head") if name == "id" or name in rows.schema.names
+    }
+    for row in rows.to_pylist():
+        graph_id, numbers = locate(row["edges"])
+        for name, values in columns.items():
+            if name != "id" and row[name] not in numbers:
+                raise InputError(f"{excerpt(row['edges'])} has no node {excerpt(row[name])}")
+            values.append(str(graph_id if name == "id" else numbers[row[name]]))
+    return pa.table(columns | {"verdict": rows["verdict"]})
+
+
+def _interpret(table: pa.Table, column: str | None) -> pa.Table:
+    titles = [_title(name) for name in table.column_names]
+    if repeated := [key for key in _KEYS if titles.count(key) > 1]:
+        raise InputError(f"two columns are called `{repeated[0]}`")
+    if not {"id", "edges"} & set(titles) or ("tail" in titles) != ("head" in titles):
+        raise InputError("the columns must include `id` or `edges`, and both or neither of `tail` and `head`")
+    ends = ["tail", "head"] if "tail" in titles else []
+    chosen = {key: key for key in ["id" if "id" in titles else "edges", *ends]}
+    chosen["verdict"] = _verdict_column(titles, column)
+    given = pa.table({name: table.column(titles.index(title)) for name, title in chosen.items()})
+    with duckdb.connect() as connection:
+        connection.register("given", given)
+        rows = connection.sql(
+            "SELECT * FROM (SELECT trim(coalesce(COLUMNS(*)::VARCHAR, ''), e' \\t\\u00a0') FROM given) "
+            "WHERE concat(*COLUMNS(*)) <> ''"
+        ).to_arrow_table()
+        connection.register("rows", rows if "id" in chosen else _in_census_labels(rows))
+        rules = {
+            name: (f"regexp_full_match({name}, '[0-9]{{1,18}}([.]0*)?')", "a whole number") for name in ["id", *ends]
+        }
+        rules["verdict"] = f"lower(verdict) IN {_YES + _NO}", "true or false"
+        for name, (valid, expected) in rules.items():
+            if wrong := connection.sql(f"SELECT {name} FROM rows WHERE NOT {valid} LIMIT 1").fetchone():
+                raise InputError(f"{excerpt(wrong[0])} in the column `{chosen.get(name, name)}` is not {expected}")
+        numbers = ", ".join(f"{name}::BIGINT AS {name}" for name in ["id", *ends])
+        return connection.sql(f"SELECT {numbers}, lower(verdict) IN {_YES} AS claimed FROM rows").to_arrow_table()
+
+
+def file_verdicts(path: Path, column: str | None = None) -> pa.Table:
+    """From a Parquet file, or else CSV. `column` names the verdicts where that is not plain."""
+    try:
+        with path.open("rb") as file:
+            table = pq.read_table(file) if file.read(4) == b"PAR1" else _read_csv(path)
+        verdicts = _interpret(table, column)
+        if not len(verdicts):
+            raise InputError("there are no verdicts below the header")
+        return verdicts
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is neither Parquet nor UTF-8 text; save it as CSV in UTF-8") from error
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror or error}") from error
+    except (InputError, pa.ArrowException, csv.Error) as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def function_verdicts(function: Callable[[MixedGraph], Any], ids: Iterable[int]) -> pa.Table:
+    """From a function that returns whether all edges are identified, or else the pairs (tail, head) that are."""
+    graphs: list[tuple[int, bool]] = []
+    edges: list[tuple[int, int, int, bool]] = []
+    for graph_id in ids:
+        graph = decode(graph_id)
+        try:
+            answer = function(graph)
+            if answer is None or isinstance(answer, int | np.bool_):
+                graphs.append((graph_id, bool(answer)))
+                continue
+            solved = {(tail, head) for tail, head in answer}
+            if absent := solved.difference(graph.directed):
+                raise ValueError(f"it returned {min(absent)}, which is not in `graph.directed`")
+        except Exception as error:
+            text = edge_text(NamedGraph.numbered(graph))
+            raise InputError(f"the criterion failed on graph {graph_id} ({text}): {error!r}") from error
+        edges += [(graph_id, tail + 1, head + 1, (tail, head) in solved) for tail, head in graph.directed]
+    if edges:
+        edges += [(i, tail + 1, head + 1, claimed) for i, claimed in graphs for tail, head in decode(i).directed]
+    names = ["id", "tail", "head", "claimed"] if edges else ["id", "claimed"]
+    return pa.table([list(values) for values in zip(*(edges or graphs), strict=True)], names=names)

@@ -1,0 +1,63 @@
+"""What the graphical criteria prove, graph by graph and edge by edge."""
+
+from census.criteria.definitions import CRITERIA as DEFINITIONS
+from census.graph.label import MAX_NODES, edge_bits
+from census.store.schema import Basis, Column, Table, View
+from census.store.tables.graphs import GRAPH_ID, NODES
+
+# The condition on `graphs` for a row here.
+SPARSE = "2 * (num_directed + num_bidirected) <= nodes * (nodes - 1)"
+_COVERS = "Every graph on up to 5 nodes with at most C(n,2) edges; the others are infinite-to-one."
+
+CRITERIA = Table(
+    "criteria",
+    "Which graphical criteria identify every edge of a graph. `census certificate` proves each true verdict.",
+    _COVERS,
+    (
+        GRAPH_ID,
+        NODES,
+        *(
+            Column(
+                name,
+                "BOOLEAN",
+                f"Every edge is identified by {criterion.meaning}.",
+                Basis.PROBABILISTIC,
+                sql=f"{name}_missed = 0",
+            )
+            for name, criterion in DEFINITIONS.items()
+        ),
+        *(
+            Column(
+                f"{name}_missed",
+                "INTEGER",
+                f"The bits of `id` whose directed edges `{name}` leaves unsolved. `criteria_edges` lists them.",
+                Basis.PROBABILISTIC,
+            )
+            for name in DEFINITIONS
+        ),
+    ),
+    rows_per_group=1 << 14,
+)
+
+_EDGES = ", ".join(
+    f"({n}, {tail + 1}, {head + 1}, {1 << bit})"
+    for n in range(2, MAX_NODES)
+    for (tail, head), bit in edge_bits(n)[0].items()
+)
+_SOLVED = ", ".join(f'{name}_missed & mask = 0 AS "{name}"' for name in DEFINITIONS)
+
+CRITERIA_EDGES = View(
+    "criteria_edges",
+    "One row for each directed edge of each graph in `criteria`, with the criteria that identify it.",
+    _COVERS,
+    (
+        GRAPH_ID,
+        NODES,
+        Column("tail", "INTEGER", "The node that the edge leaves."),
+        Column("head", "INTEGER", "The node that the edge enters."),
+        *(Column(name, "BOOLEAN", f"`{name}` identifies the edge.", Basis.PROBABILISTIC) for name in DEFINITIONS),
+    ),
+    f"SELECT id, nodes, tail, head, {_SOLVED} "
+    f"FROM criteria JOIN (VALUES {_EDGES}) AS edge(nodes, tail, head, mask) USING (nodes) WHERE id & mask > 0",
+    ("criteria",),
+)
