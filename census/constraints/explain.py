@@ -1,0 +1,64 @@
+"""The simplest kind of constraint that explains a generator of a model's ideal.
+
+A kind explains a polynomial if the polynomial, times some product of principal minors, lies in the ideal of the
+constraints of that kind and the simpler ones. Those factors are positive on covariance matrices, so the constraints
+then imply the polynomial. Most cases are settled without a Gröbner basis.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from census.algebra.polynomial import Polynomial, evaluate, normalised
+from census.constraints.slopes import MODULUS, Probe, Slope
+
+if TYPE_CHECKING:
+    from census.constraints.saturation import Saturation
+
+# Singular is not asked about polynomials with more terms.
+MAX_TERMS = 2000
+
+
+class Kind:
+    """The constraints of one kind and the simpler ones, on the model of `probe`."""
+
+    def __init__(self, constraints: Sequence[Polynomial], probe: Probe) -> None:
+        self.constraints, self._probe = constraints, probe
+
+    def explains(self, generator: Polynomial) -> bool | None:
+        """None if the polynomials are too long to tell."""
+        if normalised(generator) in self.constraints:
+            return True
+        if len(self.constraints) == 1:
+            # No factor of a constraint divides a principal minor, so one constraint's ideal is saturated.
+            return generator % self.constraints[0] == 0
+        # At a point of the model, the gradient of a member of the saturation is a combination of the constraints'.
+        rank = self._probe.rank(self._slopes)
+        if rank < self._probe.codimension and self._probe.rank(self._slopes + self._slopes_of([generator])) > rank:
+            return False
+        if max(map(len, [generator, *self.constraints])) > MAX_TERMS:
+            return None
+        return self._saturation.holds(generator)
+
+    def _slopes_of(self, polynomials: Sequence[Polynomial]) -> list[Slope]:
+        return self._probe.slopes(lambda sigma: [evaluate(polynomial, sigma, MODULUS) for polynomial in polynomials])
+
+    @cached_property
+    def _slopes(self) -> list[Slope]:
+        return self._slopes_of(self.constraints)
+
+    @cached_property
+    def _saturation(self) -> "Saturation":
+        from census.constraints.saturation import Saturation
+
+        return Saturation(self.constraints, len(self._probe.point))
+
+
+def simplest_kind(generator: Polynomial, kinds: Sequence[Kind]) -> int | None:
+    """The place of the first of the growing `kinds` that explains the generator, len(kinds) if none does, or None."""
+    known = 0
+    for place, kind in enumerate(kinds):
+        if len(kind.constraints) > known and (verdict := kind.explains(generator)) is not False:
+            return place if verdict else None
+        known = len(kind.constraints)
+    return len(kinds)

@@ -1,0 +1,74 @@
+"""The members of a class as labelled graphs, in bulk, and the distinct chains of decompositions among them."""
+
+from collections.abc import Iterator
+from functools import cache, reduce
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from census.constraints.tian import ancestors_in_block
+from census.constraints.verma import Chain, blocks_on_the_way, chain_to, joined_nodes
+from census.graph.canonical import bit_images, relabellings
+from census.graph.label import decode, decode_parents, decode_siblings
+from census.graph.mixed import MixedGraph
+from census.graph.structure import union_over
+from census.kernels.bits import mask_of, members
+from census.kernels.jit import Matrix, Vector, kernel, matrix, vector
+from census.kernels.native import compiled
+from census.kernels.sampling import mix
+
+Array: TypeAlias = np.ndarray[Any, Any]
+
+
+def relabelling_numbers(n: int, permutations: Any) -> Array:
+    """The places in `relabellings(n)` of permutations written in digits from 1, as text or as decimal numbers."""
+    return np.searchsorted(_decimal_relabellings(n), np.asarray(permutations, np.int64))
+
+
+@cache
+def _decimal_relabellings(n: int) -> Array:
+    return np.array(relabellings(n)).dot(10 ** np.arange(n)[::-1]) + int("1" * n)
+
+
+@cache
+def _images_by_bit(n: int) -> Array:
+    return np.array(bit_images(n)).T.copy()
+
+
+def relabel_codes(n: int, codes: Array, numbers: Array) -> Array:
+    """`canonical.relabel_code`, on arrays that broadcast."""
+    return reduce(np.add, ((codes >> bit & 1) * images[numbers] for bit, images in enumerate(_images_by_bit(n))))
+
+
+@kernel
+def chain_fingerprints(n: int, codes: Vector) -> Matrix:
+    """For each graph and each set of nodes, a hash of the steps of the chain to that set; 0 if there is none."""
+    fingerprints, parents, siblings = matrix(len(codes), 1 << n), vector(n), vector(n)
+    for index in range(len(codes)):
+        decode_parents(codes[index], parents)
+        decode_siblings(codes[index], siblings)
+        joined = joined_nodes(parents, siblings)
+        for target in range(3, 1 << n):
+            fingerprint, within = 0, (1 << n) - 1
+            for block in blocks_on_the_way(parents, joined, target):
+                for node in members(block | union_over(parents, block)):
+                    above = ancestors_in_block(parents, node, block, within)
+                    fingerprint = mix(fingerprint, (block << n | above) * n + node)
+                within = block
+            fingerprints[index][target] = fingerprint
+    return fingerprints
+
+
+def member_chains(n: int, codes: Array, symmetries: Array) -> Iterator[list[tuple[MixedGraph, Chain]]]:
+    """The chains that each member is the first to have, with their images under the class's symmetries."""
+    fingerprints, firsts = np.unique(compiled(chain_fingerprints)(n, codes), return_index=True)
+    targets: dict[int, list[int]] = {}
+    for first in sorted(firsts[fingerprints != 0].tolist()):
+        targets.setdefault(int(codes[first >> n]), []).append(first % (1 << n))
+    for code, blocks in targets.items():
+        group = []
+        for images in (relabellings(n)[number] for number in symmetries):
+            graph = decode(code).relabel(images)
+            chains = (chain_to(graph, mask_of(images[node] for node in members(block))) for block in blocks)
+            group += [(graph, chain) for chain in chains if chain]
+        yield group

@@ -1,0 +1,115 @@
+"""The minors of a covariance matrix that vanish on a model (Drton's survey, Theorems 10.1 and 11.1).
+
+All minors are evaluated at one point of the model. A value other than 0 proves that the minor does not vanish, and
+a cut from `graph.flow` proves that it does. An almost-principal minor is a conditional independence.
+"""
+
+from collections.abc import Iterator
+from itertools import combinations, combinations_with_replacement
+from typing import NamedTuple
+
+from flint import fmpz_mat
+
+from census.graph.mixed import MixedGraph
+from census.kernels.bits import lowest, mask_of, members, size
+from census.kernels.field import PRIME
+from census.kernels.jit import Matrix
+from census.kernels.sampling import model_point
+
+
+class Minor(NamedTuple):
+    """det Σ[rows, columns], for two sets of one size. Σ is symmetric, so `of` picks one of the two spellings."""
+
+    rows: int
+    columns: int
+
+    @classmethod
+    def of(cls, rows: int, columns: int) -> "Minor":
+        """The spelling whose rows have the lowest node that is not on both sides."""
+        difference = rows ^ columns
+        return cls(columns, rows) if difference & -difference & columns else cls(rows, columns)
+
+    @property
+    def order(self) -> int:
+        return size(self.rows)
+
+    @property
+    def independence(self) -> tuple[int, int, int] | None:
+        """The nodes a and b and the set S, if the minor vanishes exactly when a ⊥ b | S."""
+        given = self.rows & self.columns
+        if size(self.rows ^ given) != 1:
+            return None
+        return lowest(self.rows ^ given), lowest(self.columns ^ given), given
+
+    def relabel(self, images: tuple[int, ...]) -> "Minor":
+        return Minor.of(*(mask_of(images[node] for node in members(side)) for side in self))
+
+    def cofactors(self) -> Iterator["Minor"]:
+        for row in members(self.rows):
+            for column in members(self.columns):
+                yield Minor.of(self.rows ^ 1 << row, self.columns ^ 1 << column)
+
+    def value(self, entries: Matrix) -> int:
+        """The minor of an integer matrix."""
+        return int(fmpz_mat([[entries[a][b] for b in members(self.columns)] for a in members(self.rows)]).det())
+
+
+def generic_covariance(graph: MixedGraph) -> Matrix:
+    """A pseudo-random point of the model, modulo `PRIME`."""
+    return model_point(graph.parents, graph.siblings, 0, PRIME)[2]
+
+
+def vanishing_by_order(entries: Matrix, nodes: int) -> Iterator[list[Minor]]:
+    """For the orders 1, 2, ..., the minors within `nodes` of a symmetric matrix that are 0 modulo `PRIME`.
+
+    Each is expanded along its first row into those of the order before.
+    """
+    smaller = {(0, 0): 1}
+    for order in range(1, size(nodes) + 1):
+        values, vanishing = {}, []
+        subsets = [(mask_of(subset), subset) for subset in combinations(members(nodes), order)]
+        for (rows, listed_rows), (columns, listed_columns) in combinations_with_replacement(subsets, 2):
+            top, rest, value = entries[listed_rows[0]], rows & rows - 1, 0
+            for column in reversed(listed_columns):
+                value = top[column] * smaller[rest, columns ^ 1 << column] - value
+            values[rows, columns] = values[columns, rows] = value = value % PRIME
+            if not value:
+                vanishing.append(Minor(rows, columns))
+        yield vanishing
+        smaller = values
+
+
+def vanishing_minors(entries: Matrix, nodes: int) -> list[Minor]:
+    """All of them, the small ones first."""
+    return [minor for found in vanishing_by_order(entries, nodes) for minor in found]
+
+
+def minimal_minors(vanishing: list[Minor]) -> list[Minor]:
+    """Those without a vanishing cofactor. They generate the same ideal as all do.
+
+    If a minor and one of its cofactors vanish, so do all the cofactors in that one's row or in its column.
+    """
+    known = set(vanishing)
+    return [minor for minor in vanishing if known.isdisjoint(minor.cofactors())]
+
+
+def solved_in_turn(vanishing: list[Minor], n: int) -> int:
+    """How many covariances the independences give, one after another, in terms of those that none of them gives.
+
+    a ⊥ b | S is linear in σ_ab, with a principal minor for its coefficient. So if this count is the model's
+    codimension, the independences, saturated by principal minors, generate a prime ideal: the model's.
+    """
+    statements = [found for minor in vanishing if (found := minor.independence)]
+    unsolved = [0] * n
+    for a, b, _ in statements:
+        unsolved[a] |= 1 << b
+        unsolved[b] |= 1 << a
+    count, before = 0, -1
+    while count > before:
+        before = count
+        for a, b, given in statements:
+            if unsolved[a] >> b & 1 and not any(unsolved[node] & given for node in (a, b, *members(given))):
+                unsolved[a] ^= 1 << b
+                unsolved[b] ^= 1 << a
+                count += 1
+    return count

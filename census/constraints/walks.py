@@ -1,0 +1,38 @@
+"""Walks that show why nodes are not separated, and their text."""
+
+from collections.abc import Sequence
+
+from census.graph.flow import Trek
+from census.graph.mixed import MixedGraph
+from census.kernels.bits import members
+
+# Nodes, each with the arrow that leads to it from the one before: "->", "<-" or "<->", and "" for the first.
+Walk = tuple[tuple[str, int], ...]
+
+
+def connecting_walk(graph: MixedGraph, first: int, second: int, given: int) -> Walk | None:
+    """A shortest walk between two sets with all its colliders in `given` and no other node there, if one exists."""
+    walks: list[Walk] = [(("", node),) for node in members(first)]
+    seen = {(False, node) for node in members(first)}
+    for walk in walks:
+        arrow, node = walk[-1]
+        if second >> node & 1:
+            return walk
+        is_given = bool(given >> node & 1)
+        for mark, neighbours in ("->", graph.children), ("<-", graph.parents), ("<->", graph.siblings):
+            if (arrow.endswith(">") and mark.startswith("<")) == is_given:
+                for other in members(neighbours[node]):
+                    if (state := (mark.endswith(">"), other)) not in seen:
+                        seen.add(state)
+                        walks.append((*walk, (mark, other)))
+    return None
+
+
+def trek_walk(trek: Trek) -> Walk:
+    (source, *upward), (top, *downward) = trek
+    crossing = [("<->", top)] * (top != trek.left[-1])
+    return ("", source), *(("<-", node) for node in upward), *crossing, *(("->", node) for node in downward)
+
+
+def walk_text(walk: Walk, names: Sequence[str]) -> str:
+    return " ".join(f"{arrow} {names[node]}" for arrow, node in walk).lstrip()

@@ -1,0 +1,45 @@
+"""A comparison as lines of text."""
+
+from collections.abc import Iterator
+
+from census.report.record import Record
+from census.report.statements import formula_text, minor_text
+
+_ANSWERS = {True: "yes", False: "no", None: "undecided within the limits"}
+_MODELS = {"yes": "yes", "up_to_null_set": "yes, up to a null set", "no": "no", "undecided": "undecided"}
+_SHOWN_TERMS = 12
+
+
+def _nesting(comparison: Record) -> str:
+    inside = comparison["first_in_second"], comparison["second_in_first"]
+    if True not in inside:
+        return "neither is in the other" if None not in inside else _ANSWERS[None]
+    smaller, larger = ("first", "second") if inside[0] else ("second", "first")
+    text, freedom = f"the {smaller} satisfies all constraints of the {larger}", comparison["degrees_of_freedom"]
+    return text if None in freedom else f"{text}; the degrees of freedom differ by {abs(freedom[0] - freedom[1])}"
+
+
+def _constraint(found: Record, nodes: list[str]) -> str:
+    if "rows" in found:
+        return minor_text(found["rows"], found["columns"])
+    if found["terms"] > _SHOWN_TERMS:
+        return f"a polynomial of degree {found['degree']} with {found['terms']:,} terms, which --json gives"
+    return f"{formula_text(found['polynomial'], nodes)} = 0"
+
+
+def describe(comparison: Record) -> Iterator[str]:
+    yield from (f"Note on the {note}" for note in comparison["notes"])
+    yield f"Same model: {_MODELS[comparison['same_model']]} ({comparison['grounds']})"
+    if point := comparison["separating_point"]:
+        yield f"  around the {point['model']} model's point {point['parameters']}"
+    yield f"Same ideal (polynomial constraints): {_ANSWERS[comparison['same_ideal']]}"
+    yield f"Markov equivalent (independences): {_ANSWERS[comparison['markov_equivalent']]}"
+    yield f"Trek equivalent (vanishing minors): {_ANSWERS[comparison['trek_equivalent']]}"
+    first, second = ("undecided" if count is None else count for count in comparison["degrees_of_freedom"])
+    yield f"Degrees of freedom: {first} and {second}"
+    if not comparison["same_ideal"]:
+        yield f"Nested: {_nesting(comparison)}"
+    for found in comparison["separating_polynomials"] or ():
+        yield f"Only the {found['vanishes_on']} implies: {_constraint(found, comparison['first']['nodes'])}"
+    if comparison["same_ideal"] is False and comparison["separating_polynomials"] is None:
+        yield "No polynomial that tells them apart was found within the limits."

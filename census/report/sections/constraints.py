@@ -1,0 +1,119 @@
+"""The degrees of freedom, and the constraints that test them."""
+
+from collections.abc import Collection
+from contextlib import suppress
+
+from census.errors import LimitReached
+from census.graph.label import pair_count
+from census.report.record import Record
+from census.report.statements import (
+    braced,
+    counted,
+    cut_text,
+    edges_text,
+    independence_text,
+    minor_text,
+    submatrix_text,
+)
+from census.report.subject import Subject
+
+ORDER = 55
+KEYS = ("degrees_of_freedom", "constraints")
+
+# Larger graphs are left to the worker, which the time limit can stop.
+_IN_PROCESS_NODES = 80
+_SHOWN = 20
+_EXPLAINED = {
+    "independence": "The independences imply every polynomial constraint of the model.",
+    "minor": "The vanishing minors imply every polynomial constraint of the model; the independences do not.",
+    "verma": "These imply every polynomial constraint of the model; the vanishing minors do not.",
+    "other": "They also hold outside this model, which the generators of its ideal rule out.",
+}
+
+
+def degrees_of_freedom(subject: Subject) -> int | None:
+    if subject.row:
+        return pair_count(subject.graph.n + 1) - subject.row["dimension"]
+    from census.identify.degree import dimension
+
+    try:
+        return pair_count(subject.graph.n + 1) - dimension(subject.graph)
+    except LimitReached:
+        return None
+
+
+def _constraints(subject: Subject, freedom: int | None) -> Record:
+    from census.report import implied
+
+    if rows := subject.stored_for_class("constraints"):
+        found = implied.stored_constraints(subject.named, rows[0], subject.from_class)
+    elif subject.graph.n <= implied.EXHAUSTIVE_NODES and freedom is not None:
+        found = implied.exhaustive_constraints(subject.named, freedom)
+    elif subject.graph.n <= _IN_PROCESS_NODES:
+        found = implied.local_constraints(subject.named, freedom)
+    else:
+        found = subject.attempt(implied.local_constraints, subject.named, freedom)
+    explanation = next(iter(subject.stored_for_class("explanations")), {})
+    return found | {key: explanation.get(key) for key in ("explained_by", "generator_kinds")}
+
+
+def compute(subject: Subject, keys: Collection[str]) -> Record:
+    values: Record = {"degrees_of_freedom": degrees_of_freedom(subject), "constraints": None}
+    if "constraints" in keys:
+        with suppress(LimitReached):
+            values["constraints"] = _constraints(subject, values["degrees_of_freedom"])
+    subject.undecided += [key for key in keys if values[key] is None]
+    return values
+
+
+def _bound_text(bound: Record) -> str:
+    rows, columns, rank = bound["rows"], bound["columns"], bound["rank"]
+    square = len(rows) == len(columns) == rank + 1
+    claim = minor_text(rows, columns) if square else f"{submatrix_text(rows, columns)} has rank {rank}"
+    return f"{claim}, as {cut_text(bound['left_cut'], bound['right_cut'])}"
+
+
+def _verma_text(constraint: Record, nodes: list[str]) -> str:
+    steps = []
+    for step in constraint["chain"]:
+        steps += [f"the ancestral set {braced(step['ancestral'])}"] * (step["ancestral"] != nodes)
+        steps.append(f"the mixed component of {braced(step['block'])}")
+    where = f" in the equivalent graph {edges_text(constraint['graph'])}" if constraint["graph"] else ""
+    claim = minor_text(constraint["rows"], constraint["columns"])
+    return f"Verma-type: {claim} after passing to {', then '.join(steps)}{where}"
+
+
+def _verdict(found: Record, listed: bool) -> str:
+    if found["omitted"]:
+        return f"The list is not complete: it omits {counted(found['omitted'], 'independence')} given larger sets."
+    if found["complete"]:
+        return "The list is complete: it tests every degree of freedom. " + _EXPLAINED.get(found["explained_by"], "")
+    if found["untested"] is None:
+        return (
+            "The list covers every pair that some set makes independent. It may not be complete: "
+            "other minors and Verma-type constraints are not sought at this size."
+        )
+    kinds = "an independence, a minor or of Verma type" if found["exhaustive"] else "an independence"
+    if not listed:
+        return f"No constraint of this model is {kinds}."
+    left = counted(found["untested"], "degree of freedom", "degrees of freedom")
+    return f"The list is not complete: it leaves {left} to constraints of which none is {kinds}."
+
+
+def describe(record: Record) -> list[str]:
+    freedom, found = record["degrees_of_freedom"], record["constraints"]
+    if freedom == 0:
+        return ["Testable implications: 0 degrees of freedom, so no equation among the covariances can test the model."]
+    count = "undecided" if freedom is None else f"{freedom:,}"
+    heading = f"Testable implications ({count} degree{'s' * (freedom != 1)} of freedom)"
+    if found is None:
+        return [f"{heading}: not listed within the time limit."]
+    lines: list[str] = []
+    for noun, entries, text in (
+        ("independences", found["independences"], lambda entry: independence_text(**entry)),
+        ("minors", found["minors"], _bound_text),
+        ("Verma-type constraints", found["verma"], lambda entry: _verma_text(entry, record["graph"]["nodes"])),
+    ):
+        lines += map(text, entries[:_SHOWN])
+        lines += [f"... and {len(entries) - _SHOWN:,} more {noun}, which --json lists"] * (len(entries) > _SHOWN)
+    return [f"{heading}:", *(f"  {line}" for line in [*lines, _verdict(found, bool(lines)).strip()])]

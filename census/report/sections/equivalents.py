@@ -1,0 +1,69 @@
+"""The graphs on the same nodes that have the same vanishing ideal, the sparsest first."""
+
+from collections.abc import Collection
+
+from census.formats.edges import graph_record
+from census.graph.canonical import bit_images, relabel_code, relabellings
+from census.graph.label import decode, encode
+from census.graph.mixed import MixedGraph, NamedGraph
+from census.report.record import Record
+from census.report.statements import counted, edges_text
+from census.report.subject import Subject
+from census.store.tables.class_properties import LISTED_MEMBERS
+
+ORDER = 60
+KEYS = ("equivalents",)
+
+_SHOWN = 5
+
+
+def _first_members(subject: Subject, stored: list[int], into_users: int) -> list[int]:
+    """The stored members, each with its images under the graph's automorphisms: labels must not decide the cut."""
+    assert subject.canonical
+    table, own = bit_images(subject.graph.n), encode(subject.graph)
+    automorphisms = [0]
+    if subject.canonical.automorphisms > 1:
+        automorphisms = [number for number in range(len(table)) if relabel_code(own, table, number) == own]
+    codes: dict[int, None] = {}
+    for code in (relabel_code(code, table, into_users) for code in stored):
+        if len(codes) < LISTED_MEMBERS:
+            codes |= dict.fromkeys(
+                sorted((relabel_code(code, table, number) for number in automorphisms), reverse=True)
+            )
+    return list(codes)
+
+
+def compute(subject: Subject, keys: Collection[str]) -> Record:
+    """Null where the census has no classes, as `class_id` is."""
+    if not (rows := subject.stored_for_class("class_properties")):
+        return {"equivalents": None}
+
+    def edges(graph: MixedGraph) -> Record:
+        record = graph_record(NamedGraph(graph, subject.named.names))
+        return {kind: record[kind] for kind in ("directed", "bidirected")}
+
+    row, into_users = rows[0], relabellings(subject.graph.n).index(subject.from_class)
+    return {
+        "equivalents": {
+            "total": row["labelled_members"],
+            "fewest_edges": row["fewest_edges"],
+            "sparsest": row["sparsest_members"],
+            "common_edges": edges(decode(row["common_graph"]).relabel(subject.from_class)),
+            "graphs": [edges(decode(code)) for code in _first_members(subject, row["first_members"], into_users)],
+        }
+    }
+
+
+def describe(record: Record) -> list[str]:
+    if (found := record["equivalents"]) is None:
+        return ["Equivalent graphs: listed only at sizes that the census classifies; `census compare` tests any pair."]
+    if found["total"] == 1:
+        return ["Equivalent graphs: no other graph on these nodes has the same constraints."]
+    own, shown = edges_text(record["graph"]), list(map(edges_text, found["graphs"][:_SHOWN]))
+    lines = [text + "  (this graph)" * (text == own) for text in shown]
+    lines += [f"... and {found['total'] - len(shown):,} more"] * (found["total"] > len(shown))
+    if found["sparsest"] > 1:
+        sparsest = f"The {found['sparsest']:,} with {counted(found['fewest_edges'], 'edge')}"
+        lines.append(f"{sparsest} have in common: {edges_text(found['common_edges'])}")
+    heading = f"Equivalent graphs ({found['total']:,} have the same constraints, this one included), sparsest first:"
+    return [heading, *(f"  {line}" for line in lines)]

@@ -1,0 +1,74 @@
+"""Constraints and graphs of a record as text."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from census.formats.edges import name_text
+from census.graph.mixed import NamedGraph
+from census.kernels.bits import members
+
+Statement = dict[str, Any]
+
+# Text names this many members of a set at most; JSON has them all.
+_SHOWN_NAMES = 12
+
+
+def names_of(named: NamedGraph, nodes: int) -> list[str]:
+    return [named.names[node] for node in members(nodes)]
+
+
+def listed(names: Sequence[str]) -> str:
+    shown = ", ".join(map(name_text, names[:_SHOWN_NAMES]))
+    return shown if len(names) <= _SHOWN_NAMES else f"{shown} and {len(names) - _SHOWN_NAMES} more"
+
+
+def braced(names: Sequence[str]) -> str:
+    return "{" + listed(names) + "}"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def independence_text(first: Sequence[str], second: Sequence[str], given: Sequence[str]) -> str:
+    return f"{listed(first)} ⊥ {listed(second)}" + (f" | {listed(given)}" if given else "")
+
+
+def submatrix_text(rows: Sequence[str], columns: Sequence[str]) -> str:
+    return f"Σ[{braced(rows)}, {braced(columns)}]"
+
+
+def minor_text(rows: Sequence[str], columns: Sequence[str]) -> str:
+    """That a minor vanishes, said as an independence if it is one."""
+    given = [name for name in rows if name in columns]
+    if len(given) == len(rows) - 1:
+        first, second = ([name for name in side if name not in given] for side in (rows, columns))
+        return independence_text(first, second, given)
+    return f"det {submatrix_text(rows, columns)} = 0"
+
+
+def cut_text(left: Sequence[str], right: Sequence[str]) -> str:
+    """Where the treks between two sets can be stopped."""
+    sides = [f"{braced(cut)} on its {side} side" for cut, side in ((left, "left"), (right, "right")) if cut]
+    return f"every trek meets {' or '.join(sides)}" if sides else "no trek joins them"
+
+
+def formula_text(formula: str, nodes: Sequence[str]) -> str:
+    """A formula with its variables spelt σ(a,b), λ(a->b) and ω(a,b) in the nodes' names."""
+
+    def spelt(variable: re.Match[str]) -> str:
+        letter, mark = {"s": ("σ", ","), "l": ("λ", "->"), "w": ("ω", ",")}[variable[1]]
+        return f"{letter}({name_text(nodes[int(variable[2]) - 1])}{mark}{name_text(nodes[int(variable[3]) - 1])})"
+
+    return re.sub(r"([slw])_(\d+)_(\d+)", spelt, formula.replace("**", "^").replace("*", "·"))
+
+
+def edges_text(graph: Statement) -> str:
+    """The edges of a graph's record."""
+    edges = [
+        f"{name_text(a)} {arrow} {name_text(b)}"
+        for kind, arrow in (("directed", "->"), ("bidirected", "<->"))
+        for a, b in graph[kind]
+    ]
+    return ", ".join(edges) or "no edges"

@@ -1,0 +1,63 @@
+"""Writes `explanations` for one size, from its constraints and its ideals."""
+
+from pathlib import Path
+
+from census.algebra.polynomial import covariance_ring, from_text, minor, normalised
+from census.constraints.explain import Kind, simplest_kind
+from census.constraints.minors import Minor, solved_in_turn
+from census.constraints.slopes import Probe
+from census.graph.label import decode
+from census.kernels.bits import mask_of, members
+from census.stages import job
+from census.store.reader import Row
+from census.store.shards import read_shards, write_shard
+from census.store.tables.constraints import EXPLANATIONS, KINDS
+
+
+def _places(constraints: Row, generators: list[str]) -> list[int | None]:
+    """For each generator, the place in `KINDS` of its kind."""
+    graph, freedom = decode(constraints["class_id"]), constraints["degrees_of_freedom"]
+    if not constraints["minors"] and not constraints["verma"]:
+        return [KINDS.index("other")] * len(generators)
+    stored = {
+        Minor(*(mask_of(node - 1 for node in entry[side]) for side in ("row_nodes", "column_nodes"))): entry["minimal"]
+        for entry in constraints["minors"]
+    }
+    if solved_in_turn(list(stored), graph.n) == freedom:
+        return [KINDS.index("independence")] * len(generators)
+    ring, probe = covariance_ring(graph.n), Probe(graph, freedom)
+    expanded = {
+        found: normalised(minor(graph.n, *(list(members(side)) for side in found)))
+        for found, minimal in stored.items()
+        if minimal
+    }
+    independences = [polynomial for found, polynomial in expanded.items() if found.independence]
+    minors = list(expanded.values())
+    verma = [from_text(entry["polynomial"], ring) for entry in constraints["verma"]]
+    kinds = [Kind(polynomials, probe) for polynomials in (independences, minors, minors + verma)]
+    return [simplest_kind(from_text(text, ring), kinds) for text in generators]
+
+
+def explanation(constraints: Row, ideal: Row) -> Row:
+    complete, freedom = ideal["status"] == "complete", constraints["degrees_of_freedom"]
+    places = _places(constraints, ideal["generators"]) if complete else [None]
+    known = [place for place in places if place is not None]
+    explained_by: str | None
+    if freedom == 0:
+        explained_by = "none"
+    elif constraints["verma_rank"] < freedom or KINDS.index("other") in known:
+        explained_by = "other"
+    else:
+        explained_by = KINDS[max(known)] if known == places else None
+    kinds = [None if place is None else KINDS[place] for place in places] if complete else None
+    return {"class_id": constraints["class_id"], "explained_by": explained_by, "generator_kinds": kinds}
+
+
+def run(output: Path, constraints: Path, ideals: list[Path]) -> None:
+    ideal_of = {row["class_id"]: row for row in read_shards(ideals, ["class_id", "status", "generators"]).to_pylist()}
+    rows = read_shards([constraints]).to_pylist()
+    write_shard(EXPLANATIONS, [explanation(row, ideal_of[row["class_id"]]) for row in rows], output)
+
+
+if __name__ == "__main__":
+    job.main(run)
