@@ -15,6 +15,8 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]
 def excerpt(text: str, length: int = 80) -> str:
     """Input quoted for a message: on one line, short, and unable to steer a terminal."""
     shown = _CONTROL.sub(lambda found: ascii(found[0])[1:-1], " ".join(text[: 4 * length].split()))
+    if not shown:
+        return "(blank)"
     return f"`{shown}`" if len(shown) <= length else f"`{shown[:length]}...`"
 
 

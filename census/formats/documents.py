@@ -21,7 +21,7 @@ def _shown(value: Any) -> str:
 
 def _expect(value: Any, kind: type, where: str) -> Any:
     if not isinstance(value, kind):
-        wanted = {str: "a name", list: "a list", dict: "an object"}[kind]
+        wanted = {"str": "a name", "list": "a list", "dict": "an object"}[kind.__name__]
         raise InputError(f"{where} should be {wanted}, and is {'missing' if value is None else _shown(value)}")
     return value
 

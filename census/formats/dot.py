@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from census.errors import InputError
-from census.formats.builder import BACK, BOTH, FORWARD, Builder, excerpt, mark_refusal
+from census.formats.builder import BACK, BOTH, FORWARD, Builder, check_node_count, excerpt, mark_refusal
 from census.formats.edges import edge_triples, quote
 from census.formats.grammar import Syntax, parse
 from census.graph.mixed import NamedGraph
@@ -86,7 +86,7 @@ class _Reader:
             nodes = dict.fromkeys(_text(node.children[0]) for node in tree.children)
             self.builder.line = tree.children[0].children[0].children[0].line
             for node in nodes:
-                self.builder.node(node)
+                check_node_count(self.builder.node(node) + 1)
         scope.nodes |= nodes
         return nodes
 

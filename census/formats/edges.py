@@ -14,7 +14,7 @@ from census.graph.mixed import NamedGraph
 QUOTED = r'"(?:[^"\\\n]|\\.)*+"'
 
 _ARROWS = {FORWARD: FORWARD, "→": FORWARD, BACK: BACK, "←": BACK, BOTH: BOTH, "↔": BOTH}
-_WORD = r"[^\s!-,/:-@\[-^`{-~→←↔-]++"  # ASCII letters, digits, `_` and `.`; the rest is left to `_is_bare`
+_WORD = r"[^\s\x00-,/:-@\[-^`{-\x7f→←↔-]++"  # ASCII letters, digits, `_` and `.`; the rest is left to `_is_bare`
 _BARE = rf"{_WORD}(?:-{_WORD})*+"
 _TOKEN = re.compile(rf"({_BARE})|(<->|->|<-|[→←↔])|([,;\n])|({QUOTED})|#.*|(\S)")
 _FOREIGN_MARK = (

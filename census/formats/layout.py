@@ -1,7 +1,7 @@
 """Where a drawing puts nodes and edges, in pixels with y downwards.
 
 Up to six nodes stand on a circle, in the order with the fewest crossings. More stand in rows, causes above effects.
-Each edge is the flattest arc that keeps clear of other nodes and of the other edges between its two nodes.
+Each edge is a flat arc that keeps clear, as far as it can, of other nodes and of other edges' ends.
 """
 
 import cmath
@@ -9,7 +9,7 @@ import math
 import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 
 from census.formats.builder import BOTH
 from census.formats.edges import edge_triples
@@ -19,7 +19,7 @@ from census.kernels.bits import members
 RADIUS = 16
 _LONGEST_LABEL = 22
 _CIRCLE_NODES = 6
-_ROW_HEIGHT = 92
+_ROW_HEIGHT = 108
 _ROUTED_EDGES = 400  # past this no drawing is legible, so no time is spent on clearing nodes
 _CELL = 48
 
@@ -156,6 +156,7 @@ class _Router:
         self.boxes, self.careful = boxes, careful
         self.middle = sum(box.centre for box in boxes) / len(boxes)
         self.sags: dict[tuple[int, int], list[float]] = defaultdict(list)
+        self.bearings: list[list[complex]] = [[] for _ in boxes]
         self.near: dict[tuple[float, float], list[int]] = defaultdict(list)
         for node, box in enumerate(boxes):
             column, row, span = box.centre.real // _CELL, box.centre.imag // _CELL, math.ceil(box.reach / _CELL) + 1
@@ -168,10 +169,19 @@ class _Router:
         arc = _bent(self.boxes[low], self.boxes[high], sag)
         steps = min(200, int(abs(arc.end - arc.start) / 14))
         return sum(
-            max(0, 10 - self.boxes[node].distance(point))
+            max(0, 12 - self.boxes[node].distance(point)) ** 2
             for point in (arc.at(step / steps) for step in range(1, steps))
             for node in self.near.get((point.real // _CELL, point.imag // _CELL), ())
             if node != low and node != high
+        )
+
+    def crowding(self, low: int, high: int, sag: float) -> float:
+        """How close the arc's ends come to those of earlier edges, whose arrowheads they could seem to share."""
+        control = _bent(self.boxes[low], self.boxes[high], sag).control
+        return sum(
+            max(0, 0.4 - abs(cmath.phase((control - self.boxes[node].centre) / taken)))
+            for node in (low, high)
+            for taken in self.bearings[node]
         )
 
     def route(self, a: int, b: int, least: float) -> Arc:
@@ -179,14 +189,18 @@ class _Router:
         low, high = min(a, b), max(a, b)
         start, end = self.boxes[low], self.boxes[high]
         outwards = -1 if ((self.middle - start.centre) / (end.centre - start.centre)).imag > 0 else 1
-        choices = [side * (least + 11 * step) for step in range(12) for side in (outwards, -outwards)]
-        best, depth = 0.0, math.inf
-        for sag in choices:
-            if depth and all(abs(sag - other) >= 17 for other in self.sags[low, high]):
-                found = self.intrusion(low, high, sag) if self.careful else 0
-                best, depth = (sag, found) if found < depth else (best, depth)
+        best, lowest = 0.0, math.inf
+        for step, side in product(range(24), (outwards, -outwards)):
+            sag, cost = side * (least + 11 * step), 2.0 * step
+            if cost < lowest and all(abs(sag - other) >= 17 for other in self.sags[low, high]):
+                if self.careful:
+                    cost += self.intrusion(low, high, sag) + 25 * self.crowding(low, high, sag)
+                best, lowest = (sag, cost) if cost < lowest else (best, lowest)
+        arc = _bent(self.boxes[a], self.boxes[b], best if a == low else -best)
         self.sags[low, high].append(best)
-        return _trimmed(_bent(self.boxes[a], self.boxes[b], best if a == low else -best), self.boxes[a], self.boxes[b])
+        for node in a, b:
+            self.bearings[node].append(arc.control - self.boxes[node].centre)
+        return _trimmed(arc, self.boxes[a], self.boxes[b])
 
 
 def lay_out(named: NamedGraph) -> Layout:

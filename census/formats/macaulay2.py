@@ -80,7 +80,7 @@ def _value(items: list[Syntax], variables: dict[str, Any], line: int) -> Any:
         return variables.get(first, str(first))
     if first == "symbol" and len(rest) == 1 and not isinstance(rest[0], Tree):
         return str(rest[0])
-    if len(rest) == 2 and not isinstance(rest[0], Tree):
+    if len(rest) == 2 and not isinstance(rest[0], Tree) and rest[0].type == "OPERATOR":
         sign, last = rest[0].strip(), _value(rest[1:], variables, line)
         if sign == "=>":
             return _Call(first, [last], line)
@@ -139,7 +139,7 @@ def read(text: str) -> NamedGraph:
     for items in (statement.children for statement in parse(_GRAMMAR, text, "Macaulay2").children):
         if items == ["end"]:
             break
-        assigned = {}
+        assigned: dict[str, Any] = {}
         for run in _runs(items):
             for place, item in enumerate(run):
                 if isinstance(item, Tree):

@@ -62,7 +62,7 @@ def detect_format(text: str) -> str:
     if _PUNCTUATED.search(text):
         if re.match(r'\s*(?:\{\s*["}]|\[)', text):
             return "json"
-        code = re.sub(rf'{QUOTED}|"|/\*(?s:.*?)(?:\*/|\Z)|(?:#|//|!|--\s).*', " ", text)
+        code = re.sub(rf"{QUOTED}?|/\*(?s:.*?)(?:\*/|\Z)|(?:#|//|!|--\s).*", " ", text)
         for name, sign in [
             ("tetrad", r"(?im)^[ \t]*Graph Nodes:"),
             ("macaulay2", r"\bmixedGraph(?:[ \t]*+\(|[ \t]++\w)"),
@@ -80,7 +80,9 @@ def read_text(text: str, format: str | None = None) -> NamedGraph:
     """The graph of a census id, or of text in one of `FORMATS`. No file is opened."""
     if len(text) > MAX_BYTES:
         raise InputError(_TOO_LARGE)
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
+    if not text or text.isspace():
+        raise InputError("the input is empty; write edges such as `a -> b, b <-> c`")
     if format is None and _ID.fullmatch(text):
         if len(text.strip()) > 20:
             raise InputError(f"{excerpt(text)} is not a census id: no graph has that number")

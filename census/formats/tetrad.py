@@ -11,7 +11,7 @@ _ARROWS = {"-->": FORWARD, "<--": BACK, "<->": BOTH}
 _EDGE = re.compile(
     r"(?:\d++\.\s*+)?(\S.{0,200}?)\s([-<o][-.]++[>o]?)\s++(.{1,200}?)(?:\s++(?:dd|pd|nl|pl))*+(?:\s++\[.*)?"
 )
-_HEADING = re.compile(r"(graph [a-z ]++|[a-z ]+ triples[^:]*+):(.*)", re.IGNORECASE)
+_HEADING = re.compile(r"(graph [a-z ]++|[a-z ]{1,40} triples[^:]*+):(.*)", re.IGNORECASE)
 
 
 def _observed(name: str) -> str:
@@ -19,7 +19,8 @@ def _observed(name: str) -> str:
 
 
 def read(text: str) -> NamedGraph:
-    builder, sections, listed = Builder(), [""], set()
+    builder, sections = Builder(), [""]
+    listed: set[str] = set()
     for builder.line, line in enumerate(map(str.strip, text.split("\n")), 1):
         if heading := _HEADING.fullmatch(line):
             if heading[1].lower() == "graph nodes" and listed:

@@ -1,0 +1,117 @@
+"""Whatever the text, a reader ends in a sound graph or a short refusal, within bounded memory."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from census.errors import InputError
+from census.formats.limits import MAX_BYTES, MAX_NODES
+from census.formats.read import read_text
+from census.formats.write import write_text
+from tests.formats.support import assert_refused
+from tests.support import ROOT
+
+SAMPLES = [
+    ("edges", 'a -> b <- "c d", b <-> e; f # note\ng → a'),
+    ("lavaan", '# a stands for [a b]\ny + z ~ 0*a + start(1)*b +\n c; y ~~ label("p")*z; a ~ 1\nq := p*(2)'),
+    ("dagitty", 'dag { bb="0,1" U [latent,pos="1,2"] a <- U -> b; {a "c d"} -> e <-> b [beta=-1] }'),
+    ("dot", 'strict digraph g { edge [dir=both]; subgraph s { a:n, b } -> "c" [label=<<b>x</b>>] /* d */ x=1 }'),
+    (
+        "tetrad",
+        "Graph Nodes:\nA;B,(U)\n\nGraph Edges:\n1. U --> A dd\n2. U --> B\n3. A <-> B\n\nGraph Attributes:\nS: 1",
+    ),
+    (
+        "macaulay2",
+        'V = toList(1..3); D = digraph(V, {{1,{2}}}, Singletons => {"a"}) -- c\nmixedGraph(D, bigraph {{1,2}})',
+    ),
+    ("csv", 'title\nfrom,to,type,note\na,"b, c",->,x\nd,,,\n'),
+    ("csv", '"";"a";"b"\n"a";0;101\n"b";100;0\n'),
+    ("json", '{"names": ["a", "b"], "L": [[0, 1], [0, 0]], "O": [[0, 1], [0, 0]]}'),
+    (
+        "json",
+        '{"directed": true, "nodes": [{"id": 1}, {"id": 2}], "edges": [{"source": 1, "target": 2, "type": "->"}]}',
+    ),
+    ("json", '{"nodes": ["a", "b"], "directed": [["a", "b"]], "bidirected": [["b", "a"]]}'),
+]
+PIECES = [*"{}[]()\"'\\,;:=~*+-<>#!\n\t\r\0\ud800 ", "", "[]", "{}", "()", "null", "nan", "1e999", "9" * 5000, "/*"]
+
+
+def assert_graph_or_refusal(text, format):
+    try:
+        named = read_text(text, format)
+    except InputError as error:
+        assert 10 < len(str(error)) < 1200
+        assert str(error).isprintable() or not str(error).isascii()
+        str(error).encode()
+    else:
+        assert 1 <= len(set(named.names)) == named.graph.n <= MAX_NODES
+        assert all(a != b for a, b in named.graph.directed + named.graph.bidirected)
+        assert read_text(write_text(named, "edges")).graph == named.graph
+
+
+@pytest.mark.parametrize(("format", "sample"), SAMPLES)
+@settings(max_examples=100)
+@given(st.lists(st.tuples(st.integers(0, 999), st.integers(0, 3), st.integers(0, 999)), min_size=1, max_size=4))
+def test_mangled_text(format, sample, edits):
+    assert read_text(sample, format) == read_text(sample)
+    tokens = re.findall(r'"\w*"|\w+|<?-+>|\W', sample)
+    pieces = PIECES + tokens
+    for place, length, piece in edits:
+        place %= len(tokens) + 1
+        tokens[place : place + length] = [pieces[piece % len(pieces)]]
+    assert_graph_or_refusal("".join(tokens), format)
+    assert_graph_or_refusal("".join(tokens), None)
+
+
+@given(st.text())
+def test_arbitrary_text(text):
+    for format in [None, *dict(SAMPLES)]:
+        assert_graph_or_refusal(text, format)
+
+
+@pytest.mark.parametrize(("format", "sample"), SAMPLES)
+@settings(max_examples=8)
+@given(st.integers(0, 999), st.integers(1, 6))
+def test_a_piece_repeated_thousands_of_times(format, sample, place, length):
+    place %= len(sample)
+    assert_graph_or_refusal(sample[:place] + sample[place : place + length] * 3000 + sample[place:], format)
+
+
+def group(letter, size, separator=" "):
+    return separator.join(f"{letter}{number}" for number in range(size))
+
+
+OVERSIZED = {
+    "bytes": lambda: "a" + " " * MAX_BYTES,
+    "nodes": lambda: group("v", 100_000, ","),
+    "tokens": lambda: "dag {" + "a " * 600_000 + "}",
+    "dagitty groups": lambda: f"dag {{ {{{group('a', 2000)}}} -> {{{group('b', 2000)}}} }}",
+    "DOT groups": lambda: "digraph {" + f" {{{group('a', 250)}}} -> {{{group('b', 250)}}}" * 50 + "}",
+    "lavaan sums": lambda: f"{group('a', 2000, '+')} ~ {group('b', 2000, '+0*')}",
+    "lavaan defaults": lambda: f"y ~ {group('a', 4000, '+')}",
+    "DOT nesting": lambda: "digraph " + "{" * 100_000,
+    "Macaulay2 nesting": lambda: "mixedGraph" + "(" * 100_000,
+    "JSON nesting": lambda: '{"L": ' + "[" * 100_000,
+    "SEMID rows": lambda: '{"L": [' + "[]," * 100_000 + "[]]}",
+}
+
+
+@pytest.mark.parametrize("case", OVERSIZED)
+def test_oversized_text_is_refused(case):
+    assert_refused(OVERSIZED[case](), "limit")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a limit on address space")
+def test_refusals_fit_in_300_mb():
+    code = """
+import resource
+from tests.formats.test_bad_input import OVERSIZED, assert_refused
+resource.setrlimit(resource.RLIMIT_AS, (300 << 20, 300 << 20))
+for make in OVERSIZED.values():
+    assert_refused(make(), "limit")
+"""
+    subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=True)
