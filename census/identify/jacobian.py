@@ -5,7 +5,7 @@ Its slope at a node y is the rate at which that changes Ω[head, y]; for the edg
 """
 
 from census.kernels.bits import members, size
-from census.kernels.jit import Matrix, Vector, kernel
+from census.kernels.jit import Matrix, Vector, kernel, vector
 from census.kernels.linalg import rank
 
 
@@ -24,6 +24,26 @@ def count_equations(siblings: Vector, among: int) -> int:
     for node in members(among):
         count += size(among & ~siblings[node]) - 1
     return count // 2
+
+
+@kernel
+def edge_columns(parents: Vector) -> tuple[Vector, Vector]:
+    """The tails and the heads of the directed edges."""
+    tails, heads, column = vector(count_edges(parents)), vector(count_edges(parents)), 0
+    for head in range(len(parents)):
+        for tail in members(parents[head]):
+            tails[column], heads[column] = tail, head
+            column += 1
+    return tails, heads
+
+
+@kernel
+def fill_edge_slopes(half_treks: Matrix, tails: Vector, heads: Vector, into: int, slopes: Matrix) -> None:
+    """Write the slopes of the edges whose heads are in the set `into`."""
+    for column in range(len(heads)):
+        if into >> heads[column] & 1:
+            for y in range(len(half_treks)):
+                slopes[column][y] = half_treks[y][tails[column]]
 
 
 @kernel

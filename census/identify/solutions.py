@@ -91,7 +91,7 @@ def _is_constant(fibre: Fibre, node: int, other: int, is_error: int) -> bool:
     """Whether the linear equations alone have fixed a parameter."""
     if is_error:
         return len(fibre.spaces[node]) == 1 and len(fibre.spaces[other]) == 1
-    for direction in range(1, len(fibre.spaces[node])):  # noqa: SIM110 (numba has no generator expressions)
+    for direction in range(1, len(fibre.spaces[node])):
         if fibre.spaces[node][direction][other]:
             return False
     return True

@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any, Protocol
 
 from census.errors import InputError
+from census.formats.edges import graph_record
 from census.report import sections
 from census.report.subject import Subject
 
@@ -45,14 +46,8 @@ def checked_keys(only: Collection[str] | None) -> list[str]:
 
 def build_record(subject: Subject, only: Collection[str] | None = None) -> Record:
     """The record, or its keys `only`. `graph` and `undecided` are always there."""
-    wanted, names = checked_keys(only), subject.named.names
-    record: Record = {
-        "graph": {
-            "nodes": list(names),
-            "directed": [[names[tail], names[head]] for tail, head in subject.graph.directed],
-            "bidirected": [[names[a], names[b]] for a, b in subject.graph.bidirected],
-        }
-    }
+    wanted = checked_keys(only)
+    record: Record = {"graph": graph_record(subject.named)}
     if only is None or "notes" in only:
         record["notes"] = list(subject.named.notes)
     for section in all_sections():

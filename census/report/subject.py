@@ -1,11 +1,13 @@
 """The graph that a lookup is about, with its place in the census and the lookup's limits."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from census.errors import InputError
+from census.formats.edges import read_edges
 from census.graph.canonical import Canonical, canonical
 from census.graph.label import MAX_NODES
 from census.graph.mixed import MixedGraph, NamedGraph, inverse_permutation
@@ -25,7 +27,7 @@ class Subject:
     effects: tuple[tuple[int, int], ...] = ()
     # Sections add the keys that they leave null because a limit was reached.
     undecided: list[str] = field(default_factory=list)
-    _started: float = field(default_factory=time.monotonic)
+    _spent: float = 0.0
     _shared: dict[Callable[..., Any], Any] = field(default_factory=dict)
 
     @property
@@ -66,11 +68,28 @@ class Subject:
 
     def attempt(self, function: Callable[..., Result], *arguments: Any, share: float = 1.0) -> Result:
         """Call `function` in the worker, for at most `share` of the time left; else raise LimitReached."""
-        left = self._started + self.timeout - time.monotonic()
-        return self.worker.run(left * share, function, *arguments)
+        started = time.monotonic()
+        try:
+            return self.worker.run((self.timeout - self._spent) * share, function, *arguments)
+        finally:
+            self._spent += time.monotonic() - started
 
     def shared(self, function: Callable[["Subject"], Result]) -> Result:
         """`function(self)`, computed once however many sections need it."""
         if function not in self._shared:
             self._shared[function] = function(self)
         return self._shared[function]
+
+
+def effect_pairs(named: NamedGraph, effects: Iterable[str]) -> tuple[tuple[int, int], ...]:
+    """The nodes of total effects that are written as "x -> y"."""
+    pairs = []
+    for text in effects:
+        asked = read_edges(text)
+        if not asked.graph.directed or asked.graph.bidirected:
+            raise InputError(f'{text!r} is not an effect: write it as "cause -> outcome"')
+        if unknown := [name for name in asked.names if name not in named.names]:
+            raise InputError(f"the effect {text!r} names {unknown[0]!r}, which is not a node of the graph")
+        nodes = [named.names.index(name) for name in asked.names]
+        pairs += [(nodes[cause], nodes[outcome]) for cause, outcome in asked.graph.directed]
+    return tuple(pairs)

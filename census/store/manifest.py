@@ -11,6 +11,7 @@ from census.store.files import replacing
 FORMAT = "sem-census"
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
+VIEWS = "views.sql"
 
 
 @dataclass(frozen=True)

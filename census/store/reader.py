@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
@@ -18,10 +19,16 @@ from census.store.schema import relations
 
 Row = dict[str, Any]
 
+_CATALOGUE_WORDS = ("show", "pragma", "information_schema", "duckdb_", "sqlite_", "pg_", "export")
+
 
 def fetch_rows(result: duckdb.DuckDBPyConnection) -> list[Row]:
     names = [column[0] for column in result.description]
     return [dict(zip(names, values, strict=True)) for values in result.fetchall()]
+
+
+def _key_column(table: str) -> str:
+    return relations()[table].columns[0].name
 
 
 class Census:
@@ -33,6 +40,7 @@ class Census:
         self._intact: set[Part] = set()
         self._views: set[str] = set()
         self._prefetched: dict[str, dict[int, list[Row]]] = {}
+        self._expected: dict[str, set[int]] = {}
         self._cached_rows = lru_cache(maxsize=8192)(lambda table, key: self._read(table, [key])[key])
 
     @cached_property
@@ -70,22 +78,30 @@ class Census:
                 self._views.add(name)
         return self._connection
 
-    def execute(self, query: str) -> duckdb.DuckDBPyConnection:
-        """Run SQL. Only the views that it names are set up, unless it asks about the catalogue."""
+    @contextmanager
+    def views_for(self, query: str) -> Iterator[duckdb.DuckDBPyConnection]:
+        """The connection with the views that a query names, or with all if it asks about the catalogue."""
         words = set(re.findall(r"\w+", query.lower()))
         asks_catalogue = any(word.startswith(_CATALOGUE_WORDS) for word in words)
         named = words & relations().keys()
         try:
-            return self.connect(None if asks_catalogue else named.intersection(self.relations)).execute(query)
+            yield self.connect(None if asks_catalogue else named.intersection(self.relations))
         except duckdb.CatalogException:
             self.connect(named)
             raise
+
+    def execute(self, query: str) -> duckdb.DuckDBPyConnection:
+        with self.views_for(query) as connection:
+            return connection.execute(query)
 
     def select(self, query: str) -> list[Row]:
         return fetch_rows(self.execute(query))
 
     def rows(self, table: str, key: int) -> list[Row]:
         """The stored columns of a table's rows with this key; none if the table is absent. Do not alter them."""
+        expected = self._expected.get(_key_column(table), ())
+        if key in expected and key not in self._prefetched.get(table, ()):
+            self.prefetch(table, expected)
         prefetched = self._prefetched.get(table, {})
         return prefetched[key] if key in prefetched else self._cached_rows(table, key)
 
@@ -95,6 +111,10 @@ class Census:
     def prefetch(self, table: str, keys: Iterable[int]) -> None:
         """Read in one pass what `rows` is about to be asked for."""
         self._prefetched[table] = self._read(table, list(keys))
+
+    def expect(self, key_column: str, keys: Iterable[int]) -> None:
+        """Have `rows` prefetch all these keys from any table with this key column, when it is asked for one."""
+        self._expected[key_column] = set(keys)
 
     def _read(self, table: str, keys: list[int]) -> dict[int, list[Row]]:
         found: dict[int, list[Row]] = {key: [] for key in keys}
@@ -107,12 +127,9 @@ class Census:
         if parts:
             self._require_intact(parts)
             scan = views.parquet_scan(self.directory / part.path for part in parts)
-            key_column = relations()[table].columns[0].name
+            key_column = _key_column(table)
             listed = ", ".join(f"{key:d}" for key in found)
             query = f'SELECT * FROM {scan} WHERE "{key_column}" IN ({listed})'
             for row in fetch_rows(self._connection.execute(query)):
                 found[row[key_column]].append(row)
         return found
-
-
-_CATALOGUE_WORDS = ("show", "pragma", "information_schema", "duckdb_", "sqlite_", "pg_", "export")

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from census.store.files import file_hash, replacing
+from census.store.files import copy_file, file_hash, replacing
 from census.store.manifest import Receipt, receipt_path
 from census.store.schema import Table
 
@@ -73,6 +73,11 @@ def write_shard(table: Table, content: pa.Table | Mapping[str, Any] | Sequence[M
         receipt = Receipt(table.name, len(rows), span["min"], span["max"], content_hash(rows), file_hash(partial))
         with replacing(receipt_path(path)) as partial_receipt:
             partial_receipt.write_text(json.dumps(asdict(receipt)))
+
+
+def copy_shard(source: Path, target: Path) -> None:
+    copy_file(receipt_path(source), receipt_path(target))
+    copy_file(source, target)
 
 
 def read_shards(paths: Iterable[Path], columns: Sequence[str] | None = None, where: Any = None) -> pa.Table:

@@ -1,11 +1,17 @@
 """Graphs and their algebraic equivalence classes."""
 
+from collections.abc import Sequence
+
 from census.graph.label import MAX_NODES, edge_bits
 from census.store.schema import Basis, Column, Table
 
 GRAPH_ID = Column("id", "BIGINT", "The graph's id: its adjacency matrices read as a binary number.")
 CLASS_ID = Column("class_id", "BIGINT", "The class's id, which is its representative's.", Basis.PROBABILISTIC)
 NODES = Column("nodes", "INTEGER", "The number of nodes.")
+
+
+def permutation_text(images: Sequence[int]) -> str:
+    return "".join(str(image + 1) for image in images)
 
 
 def edge_text_sql(code: str) -> str:

@@ -1,0 +1,1 @@
+"""Runs the workflow, repairs its shards and publishes them as a census."""

@@ -1,0 +1,50 @@
+"""What the 6-node part of a build will cost. The rates are those measured in docs/clusters.md."""
+
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from census.build.plan import LARGEST_CLASSIFIED, Plan
+from census.errors import CensusError
+from census.graph.label import pair_count
+from census.graph.population import Population
+
+# For each graph with at most C(n, 2) edges. Denser ones need no Gröbner basis, and cost the least rate.
+_SECONDS_ACYCLIC, _SECONDS_CYCLIC, _SECONDS_LEAST = 4e-6, 2e-3, 1e-6
+# A shard is on disk three times: swept, completed and published.
+_BYTES = 3 * 1.0
+_SMALLER_SIZES_BYTES = 200e6
+
+
+@dataclass(frozen=True)
+class Estimate:
+    graphs: float
+    cpu_seconds: float
+    bytes: float
+
+    def __str__(self) -> str:
+        return (
+            f"about {self.graphs / 1e6:,.0f} million graphs on 6 nodes: "
+            f"{self.cpu_seconds / 3600:,.1f} core-hours and {self.bytes / 1e9:,.1f} GB of disk"
+        )
+
+
+def estimate(plan: Plan) -> Estimate | None:
+    """None for a build that is not large."""
+    if plan.nodes <= LARGEST_CLASSIFIED:
+        return None
+    population = plan.population(plan.nodes)
+    share = len(plan.shards(plan.nodes)) / population.shards
+    sparse = Population(plan.nodes, plan.acyclic, min(population.max_edges, pair_count(plan.nodes))).estimate
+    seconds = population.estimate * _SECONDS_LEAST + sparse * (_SECONDS_ACYCLIC if plan.acyclic else _SECONDS_CYCLIC)
+    graphs = share * population.estimate
+    return Estimate(graphs, share * seconds, graphs * _BYTES + _SMALLER_SIZES_BYTES)
+
+
+def require_space(needed: Estimate, directory: Path) -> None:
+    """What a resumed build has written counts as room."""
+    room = shutil.disk_usage(directory).free + sum(path.stat().st_size for path in directory.glob("shards/*/*"))
+    if needed.bytes > room:
+        raise CensusError(
+            f"the build needs {needed.bytes / 1e9:,.1f} GB, and {directory} has {room / 1e9:,.1f} GB free"
+        )

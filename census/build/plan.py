@@ -1,0 +1,60 @@
+"""What a build is to compute, from the workflow's configuration."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, fields
+from typing import Any
+
+from census.graph.population import Population
+from census.kernels.sampling import mix
+
+LARGEST_CLASSIFIED = 5
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`acyclic`, `max_edges` and `sample` restrict the largest size only. The workflow's schema explains each."""
+
+    nodes: int = 5
+    acyclic: bool = False
+    deep: bool = False
+    max_edges: int | None = None
+    sample: int | None = None
+    core: bool = False
+
+    @classmethod
+    def from_config(cls, config: Mapping[str, Any]) -> "Plan":
+        return cls(**{field.name: config[field.name] for field in fields(cls) if field.name in config})
+
+    def config(self) -> dict[str, Any]:
+        return {key: value for key, value in asdict(self).items() if value is not None}
+
+    @property
+    def sizes(self) -> range:
+        return range(1, self.nodes + 1)
+
+    def population(self, nodes: int) -> Population:
+        return Population(nodes, self.acyclic, self.max_edges) if nodes == self.nodes else Population(nodes)
+
+    def shards(self, nodes: int) -> list[int]:
+        """The shards of `graphs` to build: all of them, or a seeded sample."""
+        everything = range(self.population(nodes).shards)
+        if nodes == self.nodes and self.sample:
+            return sorted(sorted(everything, key=lambda shard: mix(0, shard))[: self.sample])
+        return list(everything)
+
+    def is_sampled(self, nodes: int) -> bool:
+        return len(self.shards(nodes)) < self.population(nodes).shards
+
+    def is_whole(self, nodes: int) -> bool:
+        return self.population(nodes).is_whole and not self.is_sampled(nodes)
+
+    def describe(self, nodes: int) -> str:
+        population = self.population(nodes)
+        if self.is_sampled(nodes):
+            return f"a sample, {self.sample} of the {population.shards} shards of {population}"
+        return str(population)
+
+    @property
+    def classified_sizes(self) -> list[int]:
+        """A class's id, members and flags depend on all graphs of its size, so part of a size gets no classes."""
+        return [nodes for nodes in self.sizes if nodes <= LARGEST_CLASSIFIED and self.is_whole(nodes)]

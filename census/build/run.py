@@ -1,0 +1,34 @@
+"""`census build`: the workflow, with a lock that a kill cannot leave behind, repairs, and a verdict."""
+
+from collections.abc import Sequence
+from contextlib import chdir
+from pathlib import Path
+
+from census.build.comparison import compare_with_release
+from census.build.folder import PUBLISHED_FLAG, prepare
+from census.build.plan import Plan
+from census.errors import CensusError
+from census.resources import RELEASE, WORKFLOW
+from census.store.manifest import read_manifest
+
+
+def build(plan: Plan, directory: Path, cores: int, snakemake_arguments: Sequence[str] = ()) -> list[str]:
+    """Build or resume a census, and return lines that compare it with the release."""
+    from snakemake.cli import args_to_api, parse_args
+
+    directory = directory.resolve()
+    prepare(plan, directory)
+    arguments = ["--snakefile", str(WORKFLOW / "Snakefile"), "--directory", str(directory), "--cores", str(cores)]
+    arguments += ["--config", *(f"{key}={value}" for key, value in plan.config().items())]
+    # Snakemake runs in this process, so that the lock ends exactly when it does.
+    arguments += ["--nolock", "--rerun-incomplete", "--show-failed-logs", *snakemake_arguments]
+    parser, options = parse_args(arguments)
+    with chdir(Path.cwd()):
+        if not args_to_api(options, parser):
+            raise CensusError(
+                f"the build failed; the logs are in {directory / 'logs'}, and the same command resumes it"
+            )
+    if not (directory / PUBLISHED_FLAG).exists():
+        return []
+    lines = compare_with_release(read_manifest(directory), read_manifest(RELEASE))
+    return [f"The census is in {directory}.", *lines]

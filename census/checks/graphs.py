@@ -1,0 +1,47 @@
+"""Theorems that tie the columns of `graphs` together, and a sample recomputed at other random points."""
+
+from collections.abc import Iterator
+
+from census.graph.label import decode
+from census.graph.mixed import NamedGraph
+from census.report.live import PROPERTIES
+from census.report.subject import Subject
+from census.store.reader import Census
+from census.store.sample import sample_rows
+from census.worker import Worker
+
+USES = ("graphs",)
+
+_THEOREMS = {
+    "an id holds the graph's edges": "bit_count(id) = 1 + num_directed + num_bidirected",
+    "the degree is NULL exactly at infinite fibres": "finite_to_one = (degree IS NOT NULL)",
+    "finite fibres mean the expected dimension": "finite_to_one = (dimension = nodes + num_directed + num_bidirected)",
+    "the dimension lies between those of Ω and Σ": "dimension BETWEEN nodes + num_bidirected AND nodes * (nodes + 1) / 2",
+    "an injective graph is simple and acyclic (7.1, 7.2)": "NOT globally_identifiable OR simple AND acyclic",
+    "an ancestral graph is injective (7.1)": "NOT ancestral OR globally_identifiable",
+    "a simple acyclic graph passes the half-trek criterion (8.1)": "NOT (simple AND acyclic) OR htc = 'identifiable'",
+    "the half-trek criterion implies degree 1 (8.2)": "htc != 'identifiable' OR degree = 1",
+    "the necessary condition is necessary (8.2)": "htc != 'infinite' OR NOT finite_to_one",
+    "exactly degree 1 is known to be injective over the reals": (
+        "coalesce(generically_identifiable, false) = coalesce(degree = 1, false)"
+    ),
+    "only odd degrees are undecided over the reals": "generically_identifiable IS NOT NULL OR degree % 2 = 1",
+}
+_STRATA = ("htc = 'identifiable'", "htc = 'infinite'", "htc = 'inconclusive' AND NOT finite_to_one", "degree > 1")
+
+
+def problems(census: Census) -> Iterator[str]:
+    worker = Worker()
+    for relation in {"graphs", "six_node_inconclusive"}.intersection(census.relations):
+        failures = ", ".join(f"min(id) FILTER (({claim}) IS NOT TRUE)" for claim in _THEOREMS.values())
+        first_failures = census.execute(f"SELECT {failures} FROM {relation}").fetchall()[0]
+        for theorem, graph_id in zip(_THEOREMS, first_failures, strict=True):
+            if graph_id is not None:
+                yield f"graph {graph_id} contradicts this: {theorem}"
+        for stratum in _STRATA:
+            for row in sample_rows(census, relation, "id", 25, stratum):
+                graph = decode(row["id"])
+                subject = Subject(NamedGraph.numbered(graph), census, worker, timeout=600)
+                for key, recompute in PROPERTIES.items():
+                    if key != "generically_identifiable" and (value := recompute(subject)) != row[key]:
+                        yield f"graph {row['id']} has {key} = {row[key]}, and recomputing it gives {value}"

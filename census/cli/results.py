@@ -1,0 +1,66 @@
+"""Runs SQL and prints its result."""
+
+import re
+import shutil
+import sys
+from enum import StrEnum
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+import duckdb
+import typer
+
+from census.build.plan import Plan
+from census.errors import CensusError, InputError
+from census.store.reader import Census
+from census.store.views import quote
+
+TABLE_ROWS = 1000
+
+
+class Format(StrEnum):
+    table = "table"
+    csv = "csv"
+    json = "json"
+
+
+FormatOption = Annotated[
+    Format, typer.Option("--format", case_sensitive=False, help=f"A table shows {TABLE_ROWS} rows at most.")
+]
+
+
+def _print_export(connection: duckdb.DuckDBPyConnection, result: duckdb.DuckDBPyRelation, options: str) -> None:
+    # Through a file, so that a query which fails half way prints nothing.
+    with TemporaryDirectory() as scratch:
+        path = Path(scratch, "result")
+        connection.register("query result", result)
+        connection.execute(f'COPY "query result" TO {quote(str(path))} ({options})')
+        with path.open("rb") as exported:
+            shutil.copyfileobj(exported, sys.stdout.buffer)
+
+
+def _note_partial_size(census: Census, query: str) -> None:
+    plan = Plan.from_config(census.manifest.config)
+    held = any(part.nodes == plan.nodes for part in census.manifest.parts_of("graphs"))
+    if held and re.search(r"\bgraphs\b", query, re.IGNORECASE) and not plan.is_whole(plan.nodes):
+        print(f"note: on {plan.nodes} nodes this census holds only {plan.describe(plan.nodes)}", file=sys.stderr)
+
+
+def print_result(census: Census, query: str, form: Format) -> None:
+    try:
+        with census.views_for(query) as connection:
+            if not connection.extract_statements(query):
+                raise InputError("the query is empty")
+            result = connection.sql(query)
+            if result is None:
+                return
+            if form is Format.table:
+                result.show(max_rows=TABLE_ROWS, max_width=None if sys.stdout.isatty() else 10_000)
+            else:
+                _print_export(connection, result, "FORMAT csv" if form is Format.csv else "FORMAT json, ARRAY true")
+    except duckdb.OperationalError as error:
+        raise CensusError(str(error)) from error
+    except duckdb.Error as error:
+        raise InputError(str(error)) from error
+    _note_partial_size(census, query)

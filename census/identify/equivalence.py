@@ -1,0 +1,77 @@
+"""Algebraic equivalence: whether two labelled graphs have the same vanishing ideal.
+
+The ideals are prime, so they are equal exactly when the dimensions agree and the fibre equations of one graph
+have a solution at a generic covariance matrix of the other.
+"""
+
+from census.algebra.bases import groebner_basis
+from census.errors import LimitReached
+from census.graph.label import pair_count
+from census.graph.mixed import MixedGraph
+from census.identify.degree import QUICK_WORK, dimension
+from census.identify.fibre import make_fibre, propagate
+from census.identify.residual import residual_system
+from census.kernels.field import PRIME, SECOND_PRIME, SMALL_PRIMES
+from census.kernels.jit import Matrix, Vector, kernel, matrix
+from census.kernels.sampling import mix, model_point
+
+NO, YES, UNDECIDED = 0, 1, -1
+
+
+@kernel
+def _solvable(parents: Vector, siblings: Vector, covariance: Matrix, prime: int, work_limit: int) -> int:
+    identity = matrix(len(parents), len(parents))
+    for node in range(len(parents)):
+        identity[node][node] = 1
+    fibre = make_fibre(parents, siblings, covariance, identity, 0, prime)
+    if not propagate(fibre):
+        return NO
+    ring, equations, written = residual_system(fibre)
+    if not written:
+        return UNDECIDED
+    basis, finished = groebner_basis(ring, equations, work_limit)
+    if not finished:
+        return UNDECIDED
+    return NO if len(basis) and basis[0][0][0] == 0 else YES
+
+
+@kernel
+def reaches(
+    parents: Vector,
+    siblings: Vector,
+    other_parents: Vector,
+    other_siblings: Vector,
+    seed: int,
+    primes: Vector,
+    work_limit: int,
+) -> int:
+    """Whether a graph has complex parameters for a generic covariance matrix of the other, by two primes."""
+    for attempt in range(8):
+        answers = [
+            _solvable(
+                parents,
+                siblings,
+                model_point(other_parents, other_siblings, mix(seed, 2 * attempt + k), primes[k])[2],
+                primes[k],
+                work_limit,
+            )
+            for k in range(2)
+        ]
+        if answers[0] == answers[1]:
+            return answers[0]
+    raise ArithmeticError("independent points keep disagreeing on whether a fibre is empty")
+
+
+def same_ideal(first: MixedGraph, second: MixedGraph, quick: bool = False) -> bool:
+    """Raises LimitReached if `quick` and the answer needs Singular; otherwise that can take any time."""
+    model_dimension = dimension(first)
+    if model_dimension != dimension(second):
+        return False
+    if first == second or model_dimension == pair_count(first.n + 1):
+        return True
+    smaller, larger = sorted((first, second), key=lambda graph: len(graph.directed))
+    for primes in [(PRIME, SECOND_PRIME), SMALL_PRIMES][: 1 if quick else 2]:
+        answer = reaches(smaller.parents, smaller.siblings, larger.parents, larger.siblings, 0, primes, QUICK_WORK)
+        if answer != UNDECIDED:
+            return answer == YES
+    raise LimitReached("the fibre equations are too large")

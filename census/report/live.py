@@ -1,0 +1,64 @@
+"""The columns of `graphs` for a graph that the census does not hold. Each may raise LimitReached."""
+
+from collections.abc import Callable
+from typing import Any
+
+from census.criteria.global_id import is_globally_identifiable
+from census.errors import LimitReached
+from census.graph.label import pair_count
+from census.graph.structure import is_ancestral, is_simple
+from census.graph.symmetry import automorphism_count
+from census.identify.degree import dimension, identification, injective_over_reals, parameter_count
+from census.identify.verdict import half_trek_verdict
+from census.report.subject import Subject
+
+
+def _automorphisms(subject: Subject) -> int:
+    if subject.canonical:
+        return subject.canonical.automorphisms
+    try:
+        return automorphism_count(subject.graph, quick=True)
+    except LimitReached:
+        return subject.attempt(automorphism_count, subject.graph, share=0.2)
+
+
+def _finite_to_one(subject: Subject) -> bool:
+    parameters = parameter_count(subject.graph)
+    return parameters <= pair_count(subject.graph.n + 1) and dimension(subject.graph) == parameters
+
+
+def _degree(subject: Subject) -> int | None:
+    if not _finite_to_one(subject):
+        return None
+    try:
+        return identification(subject.graph, quick=True).degree
+    except LimitReached:
+        return subject.attempt(identification, subject.graph, share=0.5).degree
+
+
+def _generically_identifiable(subject: Subject) -> bool:
+    if (injective := injective_over_reals(subject.shared(_degree))) is not None:
+        return injective
+    from census.identify.real import second_real_solution
+
+    if subject.attempt(second_real_solution, subject.graph, share=0.3):
+        return False
+    raise LimitReached("no second real solution was found")
+
+
+PROPERTIES: dict[str, Callable[[Subject], Any]] = {
+    "id": lambda s: s.canonical and s.canonical.id,
+    "nodes": lambda s: s.graph.n,
+    "num_directed": lambda s: len(s.graph.directed),
+    "num_bidirected": lambda s: len(s.graph.bidirected),
+    "automorphisms": _automorphisms,
+    "acyclic": lambda s: s.graph.acyclic,
+    "simple": lambda s: is_simple(s.graph.parents, s.graph.children, s.graph.siblings),
+    "ancestral": lambda s: is_ancestral(s.graph.parents, s.graph.descendants, s.graph.siblings),
+    "dimension": lambda s: dimension(s.graph),
+    "globally_identifiable": lambda s: is_globally_identifiable(s.graph.parents, s.graph.siblings, s.graph.descendants),
+    "finite_to_one": _finite_to_one,
+    "degree": lambda s: s.shared(_degree),
+    "generically_identifiable": _generically_identifiable,
+    "htc": lambda s: half_trek_verdict(s.graph),
+}

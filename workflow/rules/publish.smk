@@ -1,0 +1,89 @@
+"""Counts, and the step from shards to a census."""
+
+import json
+
+from census.build.folder import PUBLISHED_FLAG
+
+
+localrules:
+    publish,
+    publish_graphs,
+
+
+rule summary:
+    input:
+        graph_shards,
+    output:
+        "shards/summary/{nodes}-0.parquet",
+    log:
+        "logs/summary/{nodes}.log",
+    wildcard_constraints:
+        nodes="[1-5]",
+    priority: 10
+    params:
+        code=code("summary"),
+        population=lambda wildcards: PLAN.describe(int(wildcards.nodes)),
+    resources:
+        mem_mb=1500,
+        runtime=60,
+    shell:
+        stage("summary", "{wildcards.nodes} {params.population:q} {output} {input}")
+
+
+rule summary_of_six:
+    input:
+        expand(shard_of("graphs"), nodes=6, shard=PLAN.shards(6)) if PLAN.nodes == 6 else [],
+    output:
+        summary="shards/summary/6-0.parquet",
+        inconclusive="shards/six_node_inconclusive/6-0.parquet",
+    log:
+        "logs/summary/6.log",
+    params:
+        code=code("summary"),
+        population=PLAN.describe(6) if PLAN.nodes == 6 else "",
+    resources:
+        mem_mb=2000,
+        runtime=120,
+    shell:
+        stage("summary", "6 {params.population:q} {output.summary} {input} --inconclusive {output.inconclusive}")
+
+
+CORE += [path for nodes in PLAN.sizes for path in shards("summary", nodes)]
+CORE += [rules.summary_of_six.output.inconclusive] if PLAN.nodes == 6 else []
+PUBLISH = f"{shlex.quote(sys.executable)} -m census.build.publish {{params.config:q}}"
+
+
+rule publish_graphs:
+    """In a new folder, makes `graphs` ready to query while the other tables are computed."""
+    input:
+        CORE,
+    output:
+        touch("shards/graphs_published"),
+    log:
+        "logs/publish_graphs.log",
+    priority: 20
+    params:
+        config=lambda _: json.dumps(PLAN.config()),
+    resources:
+        mem_mb=500,
+        runtime=10,
+    shell:
+        PUBLISH + " {input} --only-if-first > {log} 2>&1"
+
+
+rule publish:
+    default_target: True
+    input:
+        shards=CORE if PLAN.core else CORE + PUBLISHED,
+        after=[] if PLAN.core else rules.publish_graphs.output,
+    output:
+        touch(PUBLISHED_FLAG),
+    log:
+        "logs/publish.log",
+    params:
+        config=lambda _: json.dumps(PLAN.config()),
+    resources:
+        mem_mb=500,
+        runtime=10,
+    shell:
+        PUBLISH + " {input.shards} > {log} 2>&1"
