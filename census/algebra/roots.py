@@ -27,15 +27,15 @@ class Variety:
     """The solutions of polynomial equations in one of `engine`'s rings, in an order that refines degree."""
 
     def __init__(self, ring: Any, equations: Sequence[Any]) -> None:
-        self.ring = ring
-        self.basis = list(procedure("std")(ring.ideal(list(equations) or [0])))
-        self._ideal = ring.ideal(self.basis)
+        self.ring, self.equations = ring, list(equations) or [ring.zero()]
+        self.basis = list(procedure("std")(ring.ideal(self.equations)))
+        self.ideal = ring.ideal(self.basis)
         # The empty set has dimension -1.
         self.dimension = int(self.invariant("dim"))
 
     def invariant(self, name: str) -> Any:
         """The value of one of Singular's functions of a Gröbner basis."""
-        return procedure(name)(self._ideal, attributes={self._ideal: {"isSB": 1}})
+        return procedure(name)(self.ideal, attributes={self.ideal: {"isSB": 1}})
 
     def cut(self, equations: Sequence[Any]) -> "Variety":
         return Variety(self.ring, [*self.basis, *equations])

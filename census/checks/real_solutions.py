@@ -1,5 +1,6 @@
 """Checks `real_solutions`. Witnesses are certified again by Krawczyk's interval test, with no Gröbner basis."""
 
+import math
 import random
 from collections.abc import Iterator, Sequence
 from itertools import combinations
@@ -23,7 +24,7 @@ _FAULTS = {
     "has a count of real solutions that its degree rules out": (
         "len(list_filter(real_counts, lambda c: c < 1 OR c > degree OR (degree - c) % 2 = 1)) > 0"
     ),
-    "has `witnessed` NULL at odd degree, or set at even degree": "r.id = g.id AND (witnessed IS NULL) <> (degree % 2 = 0)",
+    "must have `witnessed` exactly at odd degree": "r.id = g.id AND (witnessed IS NULL) <> (degree % 2 = 0)",
     "has a witness without its point or its count": (
         "coalesce(witnessed, false) <> (point IS NOT NULL) OR witnessed AND coalesce(list_max(real_counts), 0) < 3"
     ),
@@ -33,9 +34,11 @@ _FAULTS = {
 
 def problems(census: Census) -> Iterator[str]:
     examples = ", ".join(f"min(coalesce(g.id, r.id)) FILTER ({fault})" for fault in _FAULTS.values())
+    sizes = ", ".join(str(part.nodes) for part in census.manifest.parts_of("real_solutions"))
     found = census.execute(
         f"""SELECT {examples} FROM real_solutions r FULL JOIN (
-            SELECT id, degree, generically_identifiable FROM graphs WHERE degree > 1 AND (nodes <= 5 OR degree % 2 = 1)
+            SELECT id, degree, generically_identifiable FROM graphs
+            WHERE degree > 1 AND nodes IN ({sizes}) AND (nodes <= 5 OR degree % 2 = 1)
         ) g ON g.id = r.id"""
     ).fetchall()[0]
     for fault, graph_id in zip(_FAULTS, found, strict=True):
@@ -102,4 +105,5 @@ def _has_second_solution(graph: MixedGraph, point: Point, shift: float, start: S
         and all(value.contains(0) for value in values.entries())
         and not _structure(graph, box).det().contains(0)
         and not box.overlaps(first)
+        and all(math.isclose(a, b, rel_tol=1e-6, abs_tol=1e-9) for a, b in zip(centre.entries(), start, strict=True))
     )

@@ -49,6 +49,12 @@ class Survey(NamedTuple):
     witness: Witness | None
 
 
+def equation_count(graph: MixedGraph) -> int:
+    """The fibre equations of a mixed component, but for those between its sources, which hold by construction."""
+    sources = sum(not graph.parents[node] | graph.siblings[node] for node in range(graph.n))
+    return pair_count(graph.n) - len(graph.bidirected) - pair_count(sources)
+
+
 def fibre_variety(graph: MixedGraph, sigma: fmpq_mat) -> Variety:
     """Σ's fibre. Its variables are `graph.directed`, then the inverse of det(I − Λ) on each strong component."""
     cycles = [list(members(cycle)) for cycle in sorted(set(strong_components(graph.parents))) if size(cycle) > 1]
@@ -93,9 +99,9 @@ def fibre_size(graph: MixedGraph, sigma: fmpq_mat) -> FibreSize | None:
     )
 
 
-def real_coefficients(graph: MixedGraph, point: Point) -> list[dict[Edge, float]] | None:
-    """Every real Λ that gives the point's covariance matrix; None if the fibre is infinite."""
-    variety = fibre_variety(graph, covariance_at(graph.n, point))
+def real_coefficients(graph: MixedGraph, sigma: fmpq_mat) -> list[dict[Edge, float]] | None:
+    """Every real Λ that gives Σ; None unless there are complex ones, and finitely many."""
+    variety = fibre_variety(graph, sigma)
     return None if variety.dimension else _real_coefficients(graph, variety, Roots(variety))
 
 
@@ -118,8 +124,7 @@ def _persists(graph: MixedGraph, point: Point, expected: int, seed: int) -> bool
     With as many equations as unknowns that is the implicit function theorem. With more, Σ might lie where the
     model crosses itself, so a random neighbour is solved too.
     """
-    sources = sum(not graph.parents[node] | graph.siblings[node] for node in range(graph.n))
-    if len(graph.directed) + len(graph.bidirected) + pair_count(sources) == pair_count(graph.n):
+    if equation_count(graph) == len(graph.directed):
         return True
     shifts = (Fraction(mix(seed, index) % 2**32, 2**48) for index in count())
     neighbour = Point(*({edge: value + next(shifts) for edge, value in values.items()} for values in point))
@@ -154,7 +159,7 @@ def _distance(point: Point, other: dict[Edge, float]) -> float:
 def _standard_components(graph: MixedGraph) -> Iterator[Component]:
     """The mixed components, small ones in their census labels so that isomorphic ones are solved once."""
     for block, nodes, part in mixed_components(graph):
-        if size(block) > 1 and part.n <= MAX_NODES:
+        if size(block) > 1 and part.n <= MAX_NODES and part != graph:
             images = canonical(part).images
             nodes, part = tuple(nodes[node] for node in inverse_permutation(images)), part.relabel(images)
         yield Component(block, nodes, part)
