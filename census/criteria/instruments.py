@@ -1,8 +1,9 @@
 """Conditional instruments for one edge x -> v.
 
-Let v* be v less the effect of x. A node z is an instrument given a set W of non-descendants of v if W d-separates
-z from v* and not from x. With z = x this is the single-door criterion. Only the separator nearest to v* need be
-tried for each z (van der Zander, Textor and Liśkiewicz), which the tests confirm against all sets W.
+Let v* be v less the effect of x. A node z is an instrument given W, a set of ancestors of z or v* that holds no
+descendant of v, if W d-separates z from v* and not from x. With z = x this is the single-door criterion. Only the
+separator nearest to v* is tried for each z. In an acyclic graph, sets W of other nodes would solve no more edges;
+the tests confirm both shortcuts against all sets.
 """
 
 from census.graph.structure import reach, union_over

@@ -77,6 +77,7 @@ def instrument_rule(graph, solved, head):
             and (z == tail or not d_separated(graph, 1 << z, 1 << tail, given))
             for z in allowed
             for given in map(mask_of, subsets(set(allowed) - {z, tail}))
+            if graph.acyclic or not given & ~(extended.ancestors[z] | extended.ancestors[n])
         ):
             yield tail
 

@@ -1,0 +1,21 @@
+-- Of the edges of degree 1 in graphs with at most C(n,2) edges, how many does each criterion identify?
+WITH verdicts AS (
+    UNPIVOT (
+        SELECT acyclic, criteria_edges.*
+        FROM criteria_edges JOIN parameters USING (id, tail, head) JOIN graphs USING (id)
+        WHERE parameters.degree = 1
+    )
+    ON COLUMNS(* EXCLUDE (id, nodes, acyclic, tail, head))
+    INTO NAME criterion VALUE identified
+)
+SELECT
+    nodes,
+    acyclic,
+    criterion,
+    count(*) AS degree_one,
+    count(*) FILTER (identified) AS identified,
+    round(100 * avg(identified::INTEGER), 2) AS percent
+FROM verdicts
+WHERE nodes >= 3
+GROUP BY nodes, acyclic, criterion
+ORDER BY nodes, acyclic DESC, identified, criterion;
