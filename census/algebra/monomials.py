@@ -57,11 +57,13 @@ def divides(ring: Ring, divisor: int, monomial: int) -> bool:
 
 @kernel
 def lcm(ring: Ring, a: int, b: int) -> int:
-    for index in range(ring.variables):
-        excess = exponent(ring, b, index) - exponent(ring, a, index)
-        if excess > 0:
-            a += excess * variable(ring, index)
-    return a
+    """Takes the larger of each pair of exponents, and adds them up, on all variables at once."""
+    span, top = ring.width * ring.variables, ring.width - 1
+    first, second = -a & (1 << span) - 1, -b & (1 << span) - 1
+    first_is_larger = (first | ring.guards) - second & ring.guards
+    exponents = second ^ (first ^ second) & first_is_larger - (first_is_larger >> top)
+    total = exponents * (ring.guards >> top) >> span - ring.width & (1 << ring.width) - 1
+    return (total << span) - exponents
 
 
 @kernel
@@ -72,12 +74,13 @@ def constant(value: int) -> Polynomial:
 @kernel
 def subtract_multiple(f: Polynomial, start: int, g: Polynomial, shift: int, factor: int, prime: int) -> Polynomial:
     """f[start:] − factor · shift · g, for a monomial `shift` and a factor that is not zero."""
-    result = f[:0]
-    i, end = start, len(f)
+    i, end, count = start, len(f), 0
+    result = [(0, 0)] * (end - start + len(g))
     for monomial, coefficient in g:
         monomial += shift
         while i < end and f[i][0] > monomial:
-            result.append(f[i])
+            result[count] = f[i]
+            count += 1
             i += 1
         value = 0
         if i < end and f[i][0] == monomial:
@@ -85,10 +88,13 @@ def subtract_multiple(f: Polynomial, start: int, g: Polynomial, shift: int, fact
             i += 1
         value = sub(value, mul(factor, coefficient, prime), prime)
         if value:
-            result.append((monomial, value))
+            result[count] = (monomial, value)
+            count += 1
     while i < end:
-        result.append(f[i])
+        result[count] = f[i]
+        count += 1
         i += 1
+    del result[count:]
     return result
 
 

@@ -16,7 +16,7 @@ _THEOREMS = {
     "an id holds the graph's edges": "bit_count(id) = 1 + num_directed + num_bidirected",
     "the degree is NULL exactly at infinite fibres": "finite_to_one = (degree IS NOT NULL)",
     "finite fibres mean the expected dimension": "finite_to_one = (dimension = nodes + num_directed + num_bidirected)",
-    "the dimension lies between those of Ω and Σ": "dimension BETWEEN nodes + num_bidirected AND nodes * (nodes + 1) / 2",
+    "the dimension is between Ω's and Σ's": "dimension BETWEEN nodes + num_bidirected AND nodes * (nodes + 1) / 2",
     "an injective graph is simple and acyclic (7.1, 7.2)": "NOT globally_identifiable OR simple AND acyclic",
     "an ancestral graph is injective (7.1)": "NOT ancestral OR globally_identifiable",
     "a simple acyclic graph passes the half-trek criterion (8.1)": "NOT (simple AND acyclic) OR htc = 'identifiable'",

@@ -8,6 +8,7 @@ from census.errors import LimitReached
 from census.graph.mixed import MixedGraph
 from census.identify.solutions import DEGREE, DIMENSION, INFINITE, UNDECIDED, Counts, Task, count_solutions
 from census.kernels.field import PRIME, SECOND_PRIME, SMALL_PRIMES
+from census.kernels.jit import Matrix
 from census.kernels.sampling import model_point
 
 # The terms that a Gröbner basis may handle in the interpreter: about a tenth of a second.
@@ -22,10 +23,16 @@ class Identification:
     degree: int | None
 
 
+@lru_cache(maxsize=2)
+def half_trek_sums(graph: MixedGraph) -> Matrix:
+    """H at a random point."""
+    return model_point(graph.parents, graph.siblings, 0, PRIME)[1]
+
+
 @lru_cache(maxsize=16)
 def half_trek_unsolved(graph: MixedGraph) -> int:
     """The nodes whose incoming edges the half-trek criterion does not identify."""
-    half_treks = model_point(graph.parents, graph.siblings, 0, PRIME)[1]
+    half_treks = half_trek_sums(graph)
     return (1 << graph.n) - 1 & ~half_trek_solved(graph.parents, graph.siblings, graph.descendants, half_treks, PRIME)
 
 

@@ -20,7 +20,7 @@ def _conormal(parents: Vector, siblings: Vector, structure: Matrix, half_treks: 
     n, everything = len(parents), (1 << len(parents)) - 1
     tails, heads = edge_columns(parents)
     slopes, jacobian = matrix(len(heads), n), matrix(pair_count(n), len(heads))
-    fill_edge_slopes(half_treks, tails, heads, everything, slopes)
+    fill_edge_slopes(half_treks, tails, slopes)
     equations = fill_jacobian(siblings, everything, heads, slopes, jacobian)
     relations, free = null_space(transpose(jacobian), len(heads), equations, PRIME)
     weights = matrix(size(free), 1)

@@ -38,12 +38,10 @@ def edge_columns(parents: Vector) -> tuple[Vector, Vector]:
 
 
 @kernel
-def fill_edge_slopes(half_treks: Matrix, tails: Vector, heads: Vector, into: int, slopes: Matrix) -> None:
-    """Write the slopes of the edges whose heads are in the set `into`."""
-    for column in range(len(heads)):
-        if into >> heads[column] & 1:
-            for y in range(len(half_treks)):
-                slopes[column][y] = half_treks[y][tails[column]]
+def fill_edge_slopes(half_treks: Matrix, tails: Vector, slopes: Matrix) -> None:
+    for column in range(len(tails)):
+        for y in range(len(half_treks)):
+            slopes[column][y] = half_treks[y][tails[column]]
 
 
 @kernel

@@ -9,6 +9,7 @@ from census.graph.enumeration import automorphisms_if_largest, stabiliser
 from census.graph.label import decode_parents, decode_siblings, pair_count
 from census.graph.structure import closure, is_acyclic, is_ancestral, is_simple, reverse
 from census.identify.jacobian import count_edges, edge_columns, fill_edge_slopes, jacobian_rank
+from census.identify.necessary import passes_necessary_condition, random_scales
 from census.kernels.bits import lowest, members, size
 from census.kernels.field import PRIME, add, mul
 from census.kernels.jit import Matrix, Vector, kernel, matrix, vector
@@ -30,12 +31,12 @@ COLUMNS = (
 
 
 @kernel
-def _half_trek_rows(parents: Vector, seed: int, rows: Matrix, offset: int) -> None:
-    """Write row y of H for each set of siblings that y can have, as row `offset + (y << n) + siblings`."""
+def _half_trek_rows(parents: Vector, seed: int, rows: Matrix) -> None:
+    """Write row y of H for each set of siblings that y can have, as row `(y << n) + siblings`."""
     n = len(parents)
     paths = inverse(structure_matrix(parents, seed, PRIME), PRIME)
     for y in range(n):
-        start = offset + (y << n)
+        start = y << n
         for siblings in range(1 << n):
             end = lowest(siblings) if siblings else y
             weight = error_covariance(n, y, end, seed, PRIME)
@@ -45,10 +46,10 @@ def _half_trek_rows(parents: Vector, seed: int, rows: Matrix, offset: int) -> No
 
 
 @kernel
-def _select_rows(rows: Matrix, offset: int, siblings: Vector, half_treks: Matrix) -> None:
+def _select_rows(rows: Matrix, siblings: Vector, half_treks: Matrix) -> None:
     n = len(siblings)
     for y in range(n):
-        row = offset + (y << n) + siblings[y]
+        row = (y << n) + siblings[y]
         for k in range(n):
             half_treks[y][k] = rows[row][k]
 
@@ -58,16 +59,15 @@ def sweep(n: int, digraphs: Vector, table: Matrix, max_edges: int, ids: Vector, 
     """Write the id and the `COLUMNS` of each graph with at most `max_edges` edges. Returns how many there are."""
     pairs, everything, count = pair_count(n), (1 << n) - 1, 0
     parents, siblings, half_treks = vector(n), vector(n), matrix(n, n)
-    rows, slopes, scratch = matrix((n + 1) * n << n, n), matrix(2 * pairs, n), matrix(pairs, 2 * pairs)
+    rows, slopes, scratch = matrix(n << n, n), matrix(2 * pairs, n), matrix(pairs, 2 * pairs)
     for digraph in digraphs:
         decode_parents(digraph, parents)
         children, symmetries = reverse(parents), stabiliser(digraph, table)
         descendants, directed = closure(children), count_edges(parents)
         acyclic = is_acyclic(parents, descendants)
         tails, heads = edge_columns(parents)
-        # One point, and for the necessary condition one more for each head.
-        for point in range(n + 1 if directed <= pairs else 1):
-            _half_trek_rows(parents, mix(digraph, point), rows, point * n << n)
+        _half_trek_rows(parents, mix(digraph, 0), rows)
+        scales = random_scales(n, mix(digraph, 1))
         saturated = vector(1 << pairs)
         for bidirected in range(1 << pairs):
             edges = directed + size(bidirected)
@@ -79,23 +79,17 @@ def sweep(n: int, digraphs: Vector, table: Matrix, max_edges: int, ids: Vector, 
             for bit in members(bidirected):
                 saturated[bidirected] |= saturated[bidirected ^ 1 << bit]
             rank = pairs - size(bidirected)
-            if not saturated[bidirected]:
-                _select_rows(rows, 0, siblings, half_treks)
-                fill_edge_slopes(half_treks, tails, heads, everything, slopes)
+            if edges <= pairs or not saturated[bidirected]:
+                _select_rows(rows, siblings, half_treks)
+                fill_edge_slopes(half_treks, tails, slopes)
                 rank = jacobian_rank(siblings, everything, heads, slopes, scratch, PRIME)
                 saturated[bidirected] = rank == pairs - size(bidirected)
             verdict = INFINITE
             if rank == directed:
-                _select_rows(rows, 0, siblings, half_treks)
                 solved = half_trek_solved(parents, siblings, descendants, half_treks, PRIME)
                 verdict = IDENTIFIABLE if solved == everything else INCONCLUSIVE
-            elif edges <= pairs:
-                for head in range(n):
-                    if parents[head]:
-                        _select_rows(rows, (head + 1) * n << n, siblings, half_treks)
-                        fill_edge_slopes(half_treks, tails, heads, 1 << head, slopes)
-                if jacobian_rank(siblings, everything, heads, slopes, scratch, PRIME) == directed:
-                    verdict = INCONCLUSIVE
+            elif edges <= pairs and passes_necessary_condition(siblings, heads, slopes, scales, scratch):
+                verdict = INCONCLUSIVE
             simple = is_simple(parents, children, siblings)
             ids[count] = digraph | bidirected
             columns[0][count] = directed

@@ -30,7 +30,7 @@ def _may_be_finite(graph: MixedGraph, unsolved: int) -> bool:
     if equations * len(heads) > MAX_JACOBIAN_ENTRIES:
         raise LimitReached("the necessary condition is too large to test")
     slopes, scratch = matrix(len(heads), n), matrix(equations, len(heads))
-    fill_edge_slopes(half_treks, tails, heads, slopes)
+    fill_edge_slopes(half_treks, tails, slopes)
     return passes_necessary_condition(graph.siblings, heads, slopes, random_scales(n, 1), scratch)
 
 

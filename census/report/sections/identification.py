@@ -78,7 +78,8 @@ def verdict(record: dict[str, Any]) -> str:
     real = (
         "more than one can be real" if record["generically_identifiable"] is False else "how many are real is undecided"
     )
-    return f"Only locally identifiable: {record['degree']} complex parameter values fit a generic covariance matrix, and {real}."
+    values = f"{record['degree']} complex parameter values"
+    return f"Only locally identifiable: {values} fit a generic covariance matrix, and {real}."
 
 
 def describe(record: dict[str, Any]) -> list[str]:
