@@ -10,13 +10,19 @@ Instruments. The nodes that no half-trek from v reaches are uncorrelated with v'
 for v is therefore a combination of the columns for its parents.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import product
 from typing import NamedTuple
 
+from census.algebra.polynomial import covariance_pairs
+from census.constraints.minors import generic_covariance
 from census.graph.flow import trek_system
 from census.graph.mixed import MixedGraph
 from census.graph.structure import half_trek_reach, reach, union_over
 from census.kernels.bits import members, size
+from census.kernels.field import PRIME
+from census.kernels.jit import Matrix
+from census.kernels.linalg import null_space, rank
 
 
 class Independence(NamedTuple):
@@ -25,6 +31,11 @@ class Independence(NamedTuple):
     node: int
     others: int
     given: int
+
+    @property
+    def submatrix(self) -> tuple[int, int]:
+        """The rows and columns of Σ whose rank it bounds by the size of `given`."""
+        return self.given | 1 << self.node, self.given | self.others
 
 
 class RankBound(NamedTuple):
@@ -63,6 +74,29 @@ def instrument_bounds(graph: MixedGraph) -> Iterator[RankBound]:
     for node in range(graph.n):
         instruments = (1 << graph.n) - 1 & ~half_trek_reach(graph.siblings, graph.descendants, node)
         if graph.parents[node] & ~instruments and instruments:
-            rank = len(trek_system(graph, instruments, graph.parents[node]).treks)
-            if 0 < rank < size(instruments):
-                yield RankBound(instruments, graph.parents[node] | 1 << node, rank)
+            used = len(trek_system(graph, instruments, graph.parents[node]).treks)
+            if 0 < used < size(instruments):
+                yield RankBound(instruments, graph.parents[node] | 1 << node, used)
+
+
+def _kernel(sigma: Matrix, rows: int, columns: int) -> list[list[tuple[int, int]]]:
+    """A basis of the null space of Σ[rows, columns], each vector as its nodes with their values."""
+    block = [[sigma[a][b] for b in members(columns)] for a in members(rows)]
+    vectors = zip(*null_space(block, size(rows), size(columns), PRIME)[0], strict=True)
+    return [[entry for entry in zip(members(columns), vector, strict=True) if entry[1]] for vector in vectors]
+
+
+def freedom_tested(graph: MixedGraph, submatrices: Iterable[tuple[int, int]]) -> int:
+    """The degrees of freedom that the generic ranks of these submatrices of Σ test together.
+
+    To first order a change E keeps a matrix's rank if u^T E v = 0 for its left and right null vectors u and v.
+    """
+    sigma, gradients = generic_covariance(graph), []
+    places = {pair: place for place, pair in enumerate(covariance_pairs(graph.n))}
+    for rows, columns in submatrices:
+        for left, right in product(_kernel(sigma, columns, rows), _kernel(sigma, rows, columns)):
+            gradient = [0] * len(places)
+            for (a, first), (b, second) in product(left, right):
+                gradient[places[min(a, b), max(a, b)]] += first * second
+            gradients.append(gradient)
+    return rank(gradients, len(gradients), len(places), PRIME)

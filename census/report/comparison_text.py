@@ -30,8 +30,8 @@ def _constraint(found: Record, nodes: list[str]) -> str:
 def describe(comparison: Record) -> Iterator[str]:
     yield from (f"Note on the {note}" for note in comparison["notes"])
     yield f"Same model: {_MODELS[comparison['same_model']]} ({comparison['grounds']})"
-    if point := comparison["separating_point"]:
-        yield f"  around the {point['model']} model's point {point['parameters']}"
+    if comparison["separating_point"]:
+        yield "  --json gives the parameters of a point in that set"
     yield f"Same ideal (polynomial constraints): {_ANSWERS[comparison['same_ideal']]}"
     yield f"Markov equivalent (independences): {_ANSWERS[comparison['markov_equivalent']]}"
     yield f"Trek equivalent (vanishing minors): {_ANSWERS[comparison['trek_equivalent']]}"

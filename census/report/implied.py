@@ -15,7 +15,9 @@ from census.store.reader import Row
 Constraints = dict[str, Any]
 
 # All minors and Verma-type constraints are sought on up to this many nodes.
-EXHAUSTIVE_NODES = 7
+EXHAUSTIVE_NODES = 8
+# On up to this many, the degrees of freedom that a list tests are counted from its gradients.
+COUNTED_NODES = 25
 # Past this many statements, those with the largest conditioning sets are counted and left out.
 MAX_STATEMENTS = 2000
 
@@ -86,7 +88,7 @@ def exhaustive_constraints(named: NamedGraph, freedom: int) -> Constraints:
 
 def local_constraints(named: NamedGraph, freedom: int | None) -> Constraints:
     """Independences that cover every separable pair; and, unless those are all there is, instruments' rank bounds."""
-    from census.constraints.implications import instrument_bounds, local_independences
+    from census.constraints.implications import freedom_tested, instrument_bounds, local_independences
 
     statements, pairs = local_independences(named.graph)
     # A statement about two single nodes may have been found from both.
@@ -102,6 +104,9 @@ def local_constraints(named: NamedGraph, freedom: int | None) -> Constraints:
     bounds = [] if untested == 0 else sorted(set(instrument_bounds(named.graph)), key=lambda bound: bound.columns)
     if omitted or bounds:
         untested = None
+    if untested is None and freedom is not None and not omitted and named.graph.n <= COUNTED_NODES:
+        submatrices = [statement.submatrix for statement in statements] + [bound[:2] for bound in bounds]
+        untested = freedom - freedom_tested(named.graph, submatrices)
     return {
         "independences": [_independence(named, first, second, given) for given, first, second in ordered],
         "minors": [_rank_bound(named, rows, columns) for rows, columns, _ in bounds],

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from census.constraints import contrast
-from census.constraints.implications import instrument_bounds, local_independences
+from census.constraints.implications import freedom_tested, instrument_bounds, local_independences
 from census.constraints.minors import generic_covariance, vanishing_minors
 from census.constraints.slopes import Probe
 from census.graph.flow import trek_system
@@ -41,6 +41,15 @@ def test_without_cycles_independences_test_one_degree_of_freedom_a_pair(g):
 def test_instrument_bounds_are_rank_deficiencies(g):
     for rows, columns, rank in instrument_bounds(g):
         assert len(trek_system(g, rows, columns).treks) == rank < min(rows.bit_count(), columns.bit_count())
+
+
+@given(mixed_graphs(max_nodes=6))
+def test_null_vectors_count_the_same_degrees_of_freedom_as_slopes(g):
+    probe, minors = Probe(g, pair_count(g.n + 1) - dimension(g)), list(vanishing(g))
+    assert freedom_tested(g, minors) == probe.rank(probe.minor_slopes(minors))
+    if g.acyclic:
+        statements, pairs = local_independences(g)
+        assert freedom_tested(g, [statement.submatrix for statement in statements]) == pairs
 
 
 def test_two_instruments_give_a_bound():

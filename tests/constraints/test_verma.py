@@ -21,7 +21,7 @@ from census.kernels.field import PRIME
 from tests.support import graph, mixed_graphs, random_graph
 
 VERMA = "1->2, 1->3, 2->3, 3->4, 2<->4"
-TWO_ROUNDS = "1->2, 2->3, 3->4, 4->5, 1<->3, 1<->5, 3<->5, 2<->4"
+TWO_ROUNDS = "1->2, 2->3, 3->4, 4->5, 1<->3, 1<->4, 1<->5, 3<->5"
 
 
 def found_in(g):
@@ -60,12 +60,12 @@ def test_each_constraint_is_a_trek_separation_in_its_component_and_vanishes_on_t
 
 
 def test_a_chain_may_take_two_rounds():
-    chain = chain_to(graph("1->2, 2->3, 3->4, 4->5, 2<->5, 1<->3, 3<->4, 4<->2"), 0b10010)
-    assert chain is None
-    g = graph("1->2, 2->3, 3->4, 4->5, 1<->2, 2<->4, 1<->5")
-    assert [step.block for step in chain_to(g, 0b11011).steps] == [0b11011]
-    g = graph("1->2, 2->3, 3->4, 4->5, 2<->5, 3<->1, 1<->4")
-    assert chain_to(g, 0b01101).ancestral == (0b01111,)
+    (constraint,) = (
+        entry.constraint for entry in found_in(graph(TWO_ROUNDS)).verma if len(entry.constraint.chain.steps) > 1
+    )
+    assert constraint.chain.ancestral == (0b11111, 0b11110)
+    assert [step.block for step in constraint.chain.steps] == [0b11101, 0b10100]
+    assert constraint.component_minor.independence == (1, 4, 0b01000)
 
 
 @given(mixed_graphs(max_nodes=6), st.integers(0, 99))

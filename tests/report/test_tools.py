@@ -6,6 +6,7 @@ import sympy
 from hypothesis import given
 from hypothesis import strategies as st
 
+from census.constraints import trek_rule
 from census.constraints.walks import connecting_walk
 from census.errors import InputError, LimitReached
 from census.formats.edges import read_edges
@@ -52,7 +53,8 @@ def test_a_cycle_gives_a_rational_function_that_sympy_reads():
     assert sympy.cancel(sympy.sympify(entry["formula"]) - expected) == 0
 
 
-def test_sums_that_are_too_long_are_refused():
+def test_sums_that_are_too_long_are_refused(monkeypatch):
+    monkeypatch.setattr(trek_rule, "WORK_LIMIT", 5000)
     with pytest.raises(LimitReached, match="terms"):
         tools.trek_rule(NamedGraph.numbered(random_graph(0, 14, 1, 0, acyclic=True)))
 

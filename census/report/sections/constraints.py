@@ -93,11 +93,13 @@ def _verdict(found: Record, listed: bool) -> str:
             "The list covers every pair that some set makes independent. It may not be complete: "
             "other minors and Verma-type constraints are not sought at this size."
         )
-    kinds = "an independence, a minor or of Verma type" if found["exhaustive"] else "an independence"
-    if not listed:
-        return f"No constraint of this model is {kinds}."
     left = counted(found["untested"], "degree of freedom", "degrees of freedom")
-    return f"The list is not complete: it leaves {left} to constraints of which none is {kinds}."
+    if not found["exhaustive"]:
+        return f"The list is not complete: it leaves {left} to constraints that are not sought at this size."
+    kinds = "d-separation, trek separation or Verma-type constraint"
+    if not listed:
+        return f"The model has no {kinds}; its ideal has the polynomials that test it."
+    return f"The list is not complete: it leaves {left} that no {kinds} tests."
 
 
 def describe(record: Record) -> list[str]:
