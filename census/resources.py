@@ -1,4 +1,4 @@
-"""The folders that travel with the package: the released census, the queries and the workflow."""
+"""The folders that travel with the package: the released census, the manual, the queries and the workflow."""
 
 from pathlib import Path
 
@@ -7,5 +7,7 @@ PACKAGE = Path(__file__).parent
 _ROOT = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
 
 RELEASE = _ROOT / "data"
+DOCS = _ROOT / "docs"
+CITATION = _ROOT / "CITATION.cff"
 QUERIES = _ROOT / "queries"
 WORKFLOW = _ROOT / "workflow"
