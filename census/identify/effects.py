@@ -1,0 +1,119 @@
+"""Total effects: the number of values that one takes on a generic fibre, and its formula.
+
+It takes finitely many if it does not change along the fibre. Fixing the free coefficients then leaves finitely
+many points. On those, each coefficient acts as a matrix, and the effect's matrix has one eigenvalue for each value.
+"""
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+from flint import nmod_mat
+
+from census.algebra.buchberger import buchberger, normal_form, staircase
+from census.algebra.monomials import product
+from census.errors import LimitReached
+from census.graph.decompose import blocks
+from census.graph.mixed import Edge, MixedGraph
+from census.graph.separation import minimal_separator
+from census.graph.structure import union_over
+from census.identify.fibre import Fibre, make_fibre, propagate, restrict
+from census.identify.formulas import familiar
+from census.identify.formulas.answers import Answer
+from census.identify.formulas.familiar import Reason
+from census.identify.formulas.point import Point
+from census.identify.formulas.solver import SEED, STAGE_WORK, Solver
+from census.identify.formulas.targets import TotalEffect
+from census.identify.residual import coefficient_polynomial, first_unknowns, residual_system
+from census.identify.solutions import UNDECIDED
+from census.identify.tangents import Tangents
+from census.kernels.bits import mask_of, members
+from census.kernels.field import PRIME
+
+BASIS_WORK = 2_000_000
+MAX_MATRIX_ORDER = 1500
+
+
+def total_effect(solver: Solver, effect: TotalEffect) -> tuple[bool | None, int | None, Answer]:
+    """Whether the effect takes finitely many values, how many, and how to get them. `solver` has been run.
+
+    What a limit left open is None.
+    """
+    point, finite, degree = solver.point, None, None
+    point.work_left = STAGE_WORK
+    with suppress(LimitReached):
+        if not effect.heads(point.graph):
+            solver.by_known_coefficients(effect, familiar.NO_PATH)
+        if solver.answers[effect].reason or _by_adjustment(solver, effect):
+            return True, 1, solver.answers[effect]
+        values = count_effect_values(point, effect, solver.coefficients.degrees)
+        finite, degree = values is not None, None if values == UNDECIDED else values
+        if degree and not (degree == 1 and solver.by_known_coefficients(effect, familiar.PATHS)):
+            solver.by_algebra(effect, degree)
+    return finite, degree, solver.answers[effect]
+
+
+def _by_adjustment(solver: Solver, effect: TotalEffect) -> bool:
+    """Separate the outcome from the cause, or from an instrument, once the causal paths have lost their first edges."""
+    point, graph, cause, outcome = solver.point, solver.point.graph, effect.cause, effect.outcome
+    heads = effect.heads(graph)
+    parents = [mask & ~((heads >> node & 1) << cause) for node, mask in enumerate(graph.parents)]
+    cut = MixedGraph(tuple(parents), graph.siblings)
+    allowed = (1 << graph.n) - 1 & ~union_over(cut.descendants, heads) & ~(1 << cause)
+    reasons = [
+        familiar.adjustment(cause, instrument, given)
+        for instrument in [cause, *familiar.nearby(graph, cause, allowed)]
+        if (given := minimal_separator(cut, 1 << outcome, 1 << instrument, allowed)) is not None
+    ]
+    if reasons and reasons[0] == Reason(familiar.BACK_DOOR):
+        reasons[0] = Reason(familiar.REGRESSION)
+    reasons.sort(key=lambda reason: (bool(reason.instruments), len(reason.given)))
+    return any(solver.offer(effect, familiar.adjusted_ratio(point, cause, outcome, r), r) for r in reasons)
+
+
+def count_effect_values(point: Point, effect: TotalEffect, degrees: Mapping[Edge, int | None]) -> int | None:
+    """None for infinitely many, `UNDECIDED` for a finite number that a limit hides. `point` has the seed `SEED`."""
+    graph = point.graph
+    nodes, sums = effect.path_sums(point)
+    place = {node: i for i, node in enumerate(nodes)}
+    edges = [(tail, head) for tail, head in graph.directed if tail in place and place.get(head)]
+    unsettled = mask_of(head for tail, head in edges if degrees[tail, head] != 1)
+    if not unsettled:
+        return 1
+    related = union_over(blocks(graph.parents, graph.siblings), unsettled)
+    moving = [edge for edge in graph.directed if related >> edge[1] & 1 and degrees[edge] in (None, UNDECIDED)]
+    tangents, on_paths = Tangents(graph, moving, SEED), set(edges)
+    gradient = [
+        int(sums[0, place[tail]] * sums[place[head], place[effect.outcome]]) if (tail, head) in on_paths else 0
+        for tail, head in moving
+    ]
+    if any(tangents.rates([gradient])[0]):
+        return None
+    open_heads = related & mask_of(head for (_, head), values in degrees.items() if values != 1)
+    fibre = make_fibre(graph.parents, graph.siblings, point.sigma, point.structure, ~open_heads, PRIME)
+    for tail, head in (moving[index] for index in members(tangents.free)):
+        restrict(fibre, head, [[*(direction[tail] for direction in fibre.spaces[head][1:]), 0]], 1)
+    propagate(fibre)
+    return _eigenvalues(fibre, edges, place, effect.outcome)
+
+
+def _eigenvalues(fibre: Fibre, edges: list[Edge], place: dict[int, int], outcome: int) -> int:
+    """The number of values, on a finite fibre, of the sum over the walks along `edges` from place 0 to the outcome."""
+    if all(len(space) == 1 for space in fibre.spaces):
+        return 1
+    ring, equations, written = residual_system(fibre)
+    basis, finished = buchberger(ring, equations, BASIS_WORK) if written else ([], False)
+    monomials = staircase(ring, basis) if finished else []
+    points, first = len(monomials), first_unknowns(fibre)
+    order = points * len(place)
+    if not 0 < order <= MAX_MATRIX_ORDER:
+        return UNDECIDED
+    structure = nmod_mat(order, order, PRIME)
+    for i in range(order):
+        structure[i, i] = 1
+    for tail, head in edges:
+        entry = coefficient_polynomial(fibre, ring, first, tail, head)
+        for row, monomial in enumerate(monomials):
+            for image, value in normal_form(ring, product(entry, [(monomial, 1)], PRIME), basis):
+                structure[place[tail] * points + row, place[head] * points + monomials.index(image)] = value
+    sums, start = structure.inv(), place[outcome] * points
+    return nmod_mat([[sums[i, start + j] for j in range(points)] for i in range(points)], PRIME).minpoly().degree()

@@ -1,0 +1,1 @@
+"""Formulas for the parameters of a model, in its covariances."""

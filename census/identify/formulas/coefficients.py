@@ -1,0 +1,192 @@
+"""Formulas for the identified coefficients, by the plainest method that reaches each.
+
+The methods, in order: regression, back doors and instruments; half-trek sets; linear equations with any
+instruments; trek separation; and elimination. After each success the plainer ones get another turn.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from census.criteria.minors import smallest_minor
+from census.graph.decompose import blocks
+from census.graph.mixed import Edge
+from census.identify.formulas import familiar
+from census.identify.formulas.answers import Answers
+from census.identify.formulas.expression import Expression, Ratio, product
+from census.identify.formulas.factoring import cancelled
+from census.identify.formulas.familiar import Reason
+from census.identify.formulas.linear import Space, cramer, instruments, linear_steps, propagate, whole_space
+from census.identify.formulas.point import Combination, Point
+from census.identify.formulas.targets import Coefficient
+from census.identify.formulas.text import read
+from census.kernels.bits import lowest, members
+
+if TYPE_CHECKING:
+    from census.identify.formulas.elimination import Branch
+
+# Linear systems have at most this many unknowns.
+MAX_UNKNOWNS = 60
+# Elimination tries one coefficient after another as its unknown, until a formula is this short or it has this many.
+SHORT_ENOUGH = 200
+CHOICES = 4
+
+# Formulas that elimination gave before, by edge, in the graph's own labels. They are read only if needed.
+Stored = Callable[[], Mapping[Edge, str]]
+
+
+class Coefficients:
+    """`degrees` has the number of values of each coefficient, or None."""
+
+    def __init__(self, point: Point, degrees: Mapping[Edge, int | None], stored: Stored = dict) -> None:
+        self.point, self.graph, self.degrees, self._stored = point, point.graph, degrees, stored
+        self.answers = Answers(point)
+        self.known: list[dict[int, Expression]] = [{} for _ in range(self.graph.n)]
+        # For each node, the parents whose coefficients are identified and have no formula yet.
+        self.wanted = [0] * self.graph.n
+        for (tail, head), degree in degrees.items():
+            self.wanted[head] |= (degree == 1) << tail
+        # The heads of the coefficients whose formulas are too large.
+        self.left_out = 0
+        self.eliminated: list[Edge] = []
+        self._whole: dict[int, Space] = {}
+        self._propagated: tuple[dict[int, Space], list[Combination]] | None = None
+        self._branches: dict[Edge, Branch] = {}
+
+    def whole(self, head: int) -> Space:
+        """The space that the known coefficients leave for a node's error. Its base is the node's residual."""
+        if head not in self._whole:
+            self._whole[head] = whole_space(self.point, head, self.known[head])
+        return self._whole[head]
+
+    def propagated(self) -> tuple[dict[int, Space], list[Combination]]:
+        """The spaces that all linear equations leave, and the instruments that those used."""
+        if self._propagated is None:
+            self._propagated = propagate({head: self.whole(head) for head in range(self.graph.n)}, self._plain_pool())
+        return self._propagated
+
+    @cached_property
+    def blocks(self) -> list[int]:
+        return blocks(self.graph.parents, self.graph.siblings)
+
+    def branches(self, edges: list[Edge]) -> Iterator["Branch"]:
+        """The fibre in terms of each edge's coefficient in turn. Those that settle their heads come first."""
+        from census.identify.formulas.elimination import Branch
+
+        spaces, pool = self.propagated()
+        for edge in sorted(edges, key=lambda edge: len(spaces[edge[1]].directions)):
+            if edge not in self._branches:
+                block, degree = self.blocks[edge[1]], self.degrees[edge]
+                self._branches[edge] = Branch(self.point, self.known, pool, block, edge, degree)
+            yield self._branches[edge]
+
+    def solve_familiar(self) -> None:
+        heads = sorted(self._open_heads(), key=lambda head: self.graph.parents[head].bit_count())
+        regressions = {head: None for head in heads if familiar.is_regression(self.graph, head)}
+        for head in regressions:
+            for tail in members(self.graph.parents[head]):
+                self.answers[Coefficient(tail, head)].reason = Reason(familiar.REGRESSION)
+        for head in heads:
+            if head in regressions:
+                self._solve_head(head, self.whole(head).directions, familiar.REGRESSION)
+                continue
+            for tail, reason in familiar.edge_reasons(self.point, head, self.wanted[head]):
+                self.answers[Coefficient(tail, head)].reason = reason
+                if len(reason.given) < MAX_UNKNOWNS:
+                    self._add(tail, head, familiar.adjusted_ratio(self.point, tail, head, reason), reason)
+
+    def solve_by_half_treks(self, name: str = familiar.HALF_TREK_SET) -> None:
+        progress = True
+        while progress and any(self.wanted):
+            progress = False
+            for head in self._open_heads():
+                progress |= self._solve_head(head, self._plain_pool(), name)
+
+    def solve_by_algebra(self) -> None:
+        while any(self.wanted) and (self._by_any_instruments() or self._by_minors() or self._by_elimination()):
+            self.solve_by_half_treks(familiar.ALGEBRA)
+
+    def _open_heads(self) -> list[int]:
+        return [head for head, tails in enumerate(self.wanted) if tails]
+
+    def _plain_pool(self) -> list[Combination]:
+        """The variables, and the residuals of those with a known coefficient."""
+        nodes = range(self.graph.n)
+        self.point.spend(self.graph.n)
+        return [*map(self.point.variable, nodes), *(self.whole(node).base for node in nodes if self.known[node])]
+
+    def _add(self, tail: int, head: int, ratio: Ratio, reason: Reason) -> bool:
+        """Record a formula. One that is too large leaves its coefficient unknown, and is not sought again."""
+        answer = self.answers[Coefficient(tail, head)]
+        answer.reason = answer.reason or reason
+        self.wanted[head] &= ~(1 << tail)
+        if not self.answers.add_formula(Coefficient(tail, head), ratio):
+            self.left_out |= 1 << head
+            return False
+        self.known[head] = self.known[head] | {tail: self.point.coefficient(tail, head)}
+        self._whole.pop(head, None)
+        self._propagated, self._branches = None, {}
+        return True
+
+    def _solve_head(self, head: int, pool: list[Combination], name: str) -> bool:
+        if len(self.whole(head).directions) > MAX_UNKNOWNS:
+            self.wanted[head] = 0
+            self.left_out |= 1 << head
+            return False
+        before = len(self.known[head])
+        for cause, rows, given in linear_steps(self.whole(head), instruments(head, pool)):
+            sources = tuple(sorted({row.node for row in rows})) if name == familiar.HALF_TREK_SET else ()
+            ratio = cramer(rows, given, cause, self.whole(head).base)
+            if not self._add(cause.node, head, ratio, Reason(name, sources)):
+                self.wanted[head] = 0
+                break
+        return len(self.known[head]) > before
+
+    def _by_any_instruments(self) -> bool:
+        pool = self.propagated()[1]
+        return any(self._solve_head(head, pool, familiar.ALGEBRA) for head in self._open_heads())
+
+    def _by_minors(self) -> bool:
+        graph, point = self.graph, self.point
+        for head in self._open_heads():
+            point.spend(min(graph.n**4, 400_000))
+            unknown = sum(1 << direction.node for direction in self.whole(head).directions)
+            tails, rows, columns, _ = smallest_minor(
+                graph.parents, graph.children, unknown, point.structure, point.sigma, head
+            )
+            if tails & self.wanted[head]:
+                sources, given = (list(map(point.variable, members(nodes))) for nodes in (rows, columns))
+                ratio = cramer(sources, given, point.variable(lowest(tails)), self.whole(head).base)
+                self._add(lowest(tails), head, ratio, Reason(familiar.ALGEBRA))
+                return True
+        return False
+
+    def _by_elimination(self) -> bool:
+        for (tail, head), text in self._stored().items():
+            # A formula that uses a coefficient not known yet waits for a later turn.
+            with suppress(KeyError):
+                if self.wanted[head] >> tail & 1:
+                    return self._add_eliminated((tail, head), read(text, self._stored_symbol))
+        for block in sorted({self.blocks[head] for head in self._open_heads()}):
+            found: list[Branch] = []
+            edges = [(tail, head) for head in members(block) for tail in members(self.wanted[head])]
+            for branch in self.branches(edges):
+                found += [branch] if branch.polynomial else []
+                if len(found) == CHOICES or (found and found[-1].size <= SHORT_ENOUGH):
+                    break
+            if found:
+                best = min(found, key=lambda branch: branch.size)
+                constant, leading = best.shortest_polynomial()
+                return self._add_eliminated(best.edge, cancelled(Ratio(product(constant, sign=-1), leading)))
+        return False
+
+    def _add_eliminated(self, edge: Edge, ratio: Ratio) -> bool:
+        if self._add(*edge, ratio, Reason(familiar.ALGEBRA)):
+            self.eliminated.append(edge)
+        return True
+
+    def _stored_symbol(self, name: str) -> Expression:
+        letter, first, second = name.split("_")
+        a, b = int(first) - 1, int(second) - 1
+        return self.point.covariance(a, b) if letter == "s" else self.known[b][a]

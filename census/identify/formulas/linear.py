@@ -1,0 +1,177 @@
+"""Linear equations for the coefficients into a node, from combinations that are uncorrelated with its error.
+
+The error of v is X_v less the effects of its parents. Each instrument confines it to a smaller affine space, and
+the combinations that span such a space can be instruments for other nodes in turn. With variables and residuals
+as instruments this is the edgewise half-trek criterion in terms of ranks. With the spaces it also does the work
+of Tian's decomposition, without leaving Σ.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from flint import nmod, nmod_mat
+
+from census.identify.formulas.expression import ONE, ZERO, Expression, Ratio, maximal_minors, product, total
+from census.identify.formulas.point import Combination, Point
+from census.kernels.bits import members
+from census.kernels.field import PRIME
+
+Values = Sequence[Sequence[nmod]]
+
+
+def echelon(rows: Values) -> tuple[list[int], list[list[nmod]]]:
+    """The first independent columns, and the rows of the reduced echelon form."""
+    if not rows or not rows[0]:
+        return [], []
+    reduced, rank = nmod_mat(list(map(list, rows)), PRIME).rref()
+    kept = reduced.tolist()[:rank]
+    pivots, column = [], 0
+    for row in kept:
+        while not row[column]:
+            column += 1
+        pivots.append(column)
+    return pivots, kept
+
+
+def independent_rows(rows: Values) -> list[int]:
+    return echelon(list(zip(*rows, strict=True)))[0]
+
+
+class Space(NamedTuple):
+    """The error of a node is a multiple of `base` plus a combination of `directions`, which lack the node."""
+
+    base: Combination
+    directions: list[Combination]
+
+    @property
+    def span(self) -> list[Combination]:
+        return [self.base, *self.directions]
+
+
+def residual(point: Point, head: int, known: dict[int, Expression]) -> Combination:
+    """A node less the effects of the parents whose coefficients are `known`."""
+    if not known:
+        return point.variable(head)
+    values = {head: ONE.value} | {tail: -point.coefficient_value(tail, head) for tail in known}
+    cost = max(coefficient.degree for coefficient in known.values()), 1 + 2 * len(known)
+    return Combination(
+        point, head, values, cost, lambda: {head: ONE} | {tail: product(c, sign=-1) for tail, c in known.items()}
+    )
+
+
+def whole_space(point: Point, head: int, known: dict[int, Expression]) -> Space:
+    unknown = [point.variable(tail) for tail in members(point.graph.parents[head]) if tail not in known]
+    return Space(residual(point, head, known), unknown)
+
+
+def instruments(head: int, pool: Iterable[Combination]) -> list[Combination]:
+    """The members of `pool` that are uncorrelated with the error of `head`, cheapest first."""
+    return sorted((row for row in pool if row.is_instrument_for(head)), key=lambda row: row.cost)
+
+
+def _system(rows: list[Combination], columns: list[Combination]) -> tuple[list[Combination], list[list[nmod]]]:
+    """The first rows that give independent equations, and their covariances with `columns`."""
+    columns[0].point.spend(len(rows) * len(columns))
+    values = [[row.covariance_value(column) for column in columns] for row in rows]
+    chosen = independent_rows(values)
+    return [rows[i] for i in chosen], [values[i] for i in chosen]
+
+
+def _minors(rows: list[Combination], columns: list[Combination], choices: list[list[int]]) -> list[Expression]:
+    columns[0].point.spend(len(rows) ** 2 * len(choices))
+    return maximal_minors([[row.covariance(column) for column in columns] for row in rows], choices)
+
+
+def cramer(rows: list[Combination], given: list[Combination], cause: Combination, outcome: Combination) -> Ratio:
+    """The coefficient of `cause` in the instrumental-variable regression of `outcome` on it and `given`."""
+    k = len(given)
+    return Ratio(*_minors(rows, [*given, cause, outcome], [[*range(k), k + 1], [*range(k), k]]))
+
+
+class Step(NamedTuple):
+    """The equations of `rows` determine the coefficient of `cause`, with those of `given` as further unknowns."""
+
+    cause: Combination
+    rows: list[Combination]
+    given: list[Combination]
+
+
+def linear_steps(space: Space, rows: list[Combination]) -> list[Step]:
+    """A step for each direction that the instruments `rows` determine, each using those before it."""
+    columns, steps = list(space.directions), []
+    rows, values = _system(rows, columns)
+    while rows:
+        count = len(columns)
+        columns[0].point.spend(len(rows) * count)
+        units = [[ONE.value if i == j else ZERO.value for j in range(len(rows))] for i in range(len(rows))]
+        pivots, reduced = echelon([row + unit for row, unit in zip(values, units, strict=True)])
+        # A reduced row with one unknown records, on its right, the equations that it was made from.
+        options = [
+            ([i for i in range(len(rows)) if row[count + i]], pivot)
+            for pivot, row in zip(pivots, reduced, strict=True)
+            if not any(row[pivot + 1 : count])
+        ]
+        if not options:
+            break
+        used, solved = min(options, key=lambda option: (len(option[0]), sum(rows[i].cost[1] for i in option[0])))
+        others = [j for j in range(count) if j != solved]
+        given = echelon([[values[i][j] for j in others] for i in used])[0]
+        steps.append(Step(columns[solved], [rows[i] for i in used], [columns[others[j]] for j in given]))
+        columns, values = [columns[j] for j in others], [[row[j] for j in others] for row in values]
+        kept = independent_rows(values)
+        rows, values = [rows[i] for i in kept], [values[i] for i in kept]
+    return steps
+
+
+def restricted(space: Space, rows: list[Combination]) -> Space:
+    """The part of a space that is uncorrelated with the instruments `rows`."""
+    columns = [*space.directions, space.base]
+    rows, values = _system(rows, columns)
+    pivots, reduced = echelon(values)
+
+    def solution(free: int) -> Combination:
+        shares = {pivot: -row[free] for pivot, row in zip(pivots, reduced, strict=True) if row[free]}
+        if not shares:
+            return columns[free]
+        used = [rows[i] for i in independent_rows([[row[j] for j in shares] for row in values])]
+        return _orthogonal(used, [columns[j] for j in [free, *shares]], [ONE.value, *shares.values()], space.base.node)
+
+    *directions, base = [solution(free) for free in range(len(columns)) if free not in pivots]
+    return Space(base, directions)
+
+
+def _orthogonal(rows: list[Combination], columns: list[Combination], shares: list[nmod], node: int) -> Combination:
+    """The combination of `columns` that is uncorrelated with `rows`, which are one fewer."""
+    values: dict[int, nmod] = {}
+    for column, share in zip(columns, shares, strict=True):
+        for k, value in column.values.items():
+            values[k] = values.get(k, 0) + share * value
+
+    def write() -> dict[int, Expression]:
+        places = range(len(columns))
+        minors = _minors(rows, columns, [[j for j in places if j != omitted] for omitted in places])
+        return {
+            k: total(((-1) ** j, (minors[j], columns[j].weights.get(k, ZERO))) for j in places) for k in sorted(values)
+        }
+
+    degree = sum(row.cost[0] for row in rows) + sum(column.cost[0] for column in columns)
+    size = sum(row.cost[1] for row in rows) * sum(column.cost[1] for column in columns) * len(rows)
+    return Combination(columns[0].point, node, values, (degree, size), write)
+
+
+def propagate(spaces: dict[int, Space], pool: list[Combination]) -> tuple[dict[int, Space], list[Combination]]:
+    """The smallest spaces that linear equations give, and `pool` with all that was met on the way."""
+    smallest, members_of_pool = dict(spaces), dict.fromkeys(pool)
+    members_of_pool |= dict.fromkeys(member for space in spaces.values() for member in space.span)
+    new = list(members_of_pool)
+    while new:
+        found = []
+        for head, space in smallest.items():
+            space.base.point.spend(len(new) // 4)
+            rows = instruments(head, new) if space.directions else []
+            if any(row.covariance_value(direction) for row in rows for direction in space.directions):
+                smallest[head] = restricted(spaces[head], instruments(head, members_of_pool))
+                found += smallest[head].span
+        new = [member for member in found if member not in members_of_pool]
+        members_of_pool |= dict.fromkeys(new)
+    return smallest, list(members_of_pool)

@@ -1,0 +1,136 @@
+"""Formulas and polynomials for the parameters and total effects of a model."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from census.errors import LimitReached
+from census.graph.mixed import MixedGraph
+from census.graph.structure import union_over
+from census.identify.formulas import familiar
+from census.identify.formulas.answers import Answers
+from census.identify.formulas.coefficients import Coefficients, Stored
+from census.identify.formulas.expression import ONE, UNKNOWN, ZERO, Ratio, product
+from census.identify.formulas.factoring import cancelled
+from census.identify.formulas.familiar import Reason
+from census.identify.formulas.point import Combination, Point
+from census.identify.formulas.targets import Coefficient, ErrorCovariance, Target
+
+if TYPE_CHECKING:
+    from census.identify.formulas.elimination import Branch
+
+# Other parts of a lookup use the seeds from 0.
+SEED = 1 << 20
+# Each stage has this much work to itself, about a second, so that a costly one cannot starve those after it.
+STAGE_WORK = 2_000_000
+
+
+class Solver:
+    """`degrees` has the number of values, or None, of every coefficient and of the entries of Ω that are wanted.
+
+    Symbols call node v labels[v].
+    """
+
+    def __init__(
+        self, graph: MixedGraph, degrees: Mapping[Target, int | None], labels: Sequence[int], stored: Stored = dict
+    ) -> None:
+        self.point, self.degrees = Point(graph, SEED, labels), degrees
+        of_edges = {edge: degrees[Coefficient(*edge)] for edge in graph.directed}
+        self.coefficients = Coefficients(self.point, of_edges, stored)
+        self.answers: Answers = self.coefficients.answers
+
+    def solve(self) -> Answers:
+        coefficients = self.coefficients
+        stages = coefficients.solve_familiar, coefficients.solve_by_half_treks, coefficients.solve_by_algebra
+        for stage in (*stages, self._solve_from_residuals, self._solve_others):
+            self.point.work_left = STAGE_WORK
+            with suppress(LimitReached):
+                stage()
+        return self.answers
+
+    def _open(self) -> Iterator[tuple[Target, int]]:
+        written = set(self.answers.written)
+        for target, degree in self.degrees.items():
+            if degree and degree > 0 and target not in written and self.answers[target].reason is None:
+                yield target, degree
+
+    def _solve_from_residuals(self) -> None:
+        for target, degree in self._open():
+            if degree == 1 and type(target) is ErrorCovariance and self._is_reachable(target):
+                self.by_known_coefficients(target, familiar.RESIDUALS)
+
+    def _solve_others(self) -> None:
+        for target, degree in self._open():
+            if self._is_reachable(target):
+                self.by_algebra(target, degree)
+
+    def _is_reachable(self, target: Target) -> bool:
+        """False if an identified coefficient that it involves was left out, so that its own formula would be too."""
+        return not target.heads(self.point.graph) & self.coefficients.left_out
+
+    def by_known_coefficients(self, target: Target, reason: str) -> bool:
+        """Try the formula in which the coefficients that have none are zero."""
+        ratio = target.ratio(self.point, lambda node: self.coefficients.whole(node).base)
+        return self.offer(target, ratio, Reason(reason))
+
+    def offer(self, target: Target, ratio: Ratio, reason: Reason) -> bool:
+        """Keep a formula if it is right."""
+        numerator, denominator = ratio
+        if denominator is ZERO or numerator.value != denominator.value * target.value(self.point):
+            return False
+        self.answers[target].reason = reason
+        self.answers.add_formula(target, cancelled(ratio) if reason.name == familiar.ALGEBRA else ratio)
+        return True
+
+    def by_algebra(self, target: Target, degree: int) -> None:
+        """What is constant on the fibre can be read off at any point of it, or of a curve in it."""
+        spaces, point = self.coefficients.propagated()[0], self.point
+        algebra = Reason(familiar.ALGEBRA)
+        if degree == 1 and self.offer(target, target.ratio(point, lambda node: spaces[node].base), algebra):
+            return
+        for branch, ratio in self._parametrisations(target, degree):
+            polynomial = branch.polynomial_of(ratio, degree)
+            if polynomial and degree == 1:
+                constant, leading = branch.coefficients(polynomial)
+                if self.offer(target, Ratio(product(constant, sign=-1), leading), algebra):
+                    return
+            elif polynomial and self.answers.add_polynomial(target, polynomial):
+                return
+
+    def _parametrisations(self, target: Target, degree: int) -> Iterator[tuple["Branch", Ratio]]:
+        """The target as a function of one coefficient, in the order that promises the shortest result."""
+        coefficients, point = self.coefficients, self.point
+        spaces = coefficients.propagated()[0]
+        related = union_over(coefficients.blocks, target.heads(point.graph))
+        finite, infinite = [], []
+        for (tail, head), values in coefficients.degrees.items():
+            if related >> head & 1 and values is None and degree == 1:
+                infinite.append((tail, head))
+            elif related >> head & 1 and values and values > 1 and values % degree == 0:
+                finite.append((tail, head))
+
+        def through(edges: list[tuple[int, int]]) -> Iterator[tuple["Branch", Ratio]]:
+            for branch in coefficients.branches(edges):
+                if branch.degree is None or branch.polynomial:
+
+                    def error(node: int, branch: "Branch" = branch) -> Combination:
+                        return (branch.spaces.get(node) or spaces[node]).base
+
+                    ratio = target.ratio(point, error)
+                    if branch.value(ratio) == target.value(point):
+                        yield branch, ratio
+
+        if isinstance(target, Coefficient) and degree > 1:
+            yield from ((branch, Ratio(UNKNOWN, ONE)) for branch, _ in through([(target.tail, target.head)]))
+        yield from sorted(through(finite), key=lambda found: found[0].cost(found[1]))
+        yield from through(infinite)
+
+
+def parameter_targets(
+    coefficients: Mapping[tuple[int, int], int | None], errors: Mapping[tuple[int, int], int | None]
+) -> dict[Target, int | None]:
+    """Numbers of values by target: coefficients, then error covariances, then variances."""
+    targets: dict[Target, int | None] = {Coefficient(*edge): coefficients[edge] for edge in sorted(coefficients)}
+    for a, b in sorted(errors, key=lambda pair: (pair[0] == pair[1], pair)):
+        targets[ErrorCovariance(a, b)] = errors[a, b]
+    return targets

@@ -1,0 +1,132 @@
+"""The smallest sets of changes that give a graph degree 1.
+
+A set can work only if it stops every direction in which the coefficients move along the fibre. That is a rank
+condition, which gives a lower bound and discards most sets. The degree is computed for those that are left.
+"""
+
+import random
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import combinations
+from math import comb
+from typing import Generic, TypeVar
+
+from census.errors import LimitReached
+from census.graph.mixed import MixedGraph
+from census.identify.degree import half_trek_unsolved
+from census.kernels.field import PRIME
+from census.kernels.jit import Matrix
+from census.kernels.linalg import null_space, rank
+
+# The half-trek criterion on n nodes counts as n² + OVERHEAD of work, and a degree as DEGREE_COST times that.
+WORK_LIMIT, OVERHEAD, DEGREE_COST = 120_000, 300, 3
+# Sets of two or more are all listed if there are at most this many to choose from; else the first that works is.
+ALL_LISTED = 21
+# Sets of one size are all tried if there are at most this many; else a sample is.
+ALL_TRIED = 500
+SAMPLE = 24
+
+Change = TypeVar("Change")
+
+
+@dataclass
+class Repairs(Generic[Change]):
+    """Each of `sets` works, and none with fewer changes than `at_least` does. If `complete`, no other as small does."""
+
+    at_least: int
+    sets: list[tuple[Change, ...]] = field(default_factory=list)
+    complete: bool = False
+
+    @property
+    def smallest(self) -> bool:
+        return len(self.sets[0]) == self.at_least
+
+
+@dataclass
+class Search(Generic[Change]):
+    """`rates` has, for each change, the conditions that it puts on the `dimension` directions of the fibre.
+
+    `sure(None)` is a set that is known to work; given a generator, it may vary. `has_degree_one` is asked about
+    the graphs that the half-trek criterion does not identify, and may raise LimitReached.
+    """
+
+    rates: dict[Change, Matrix]
+    dimension: int
+    sure: Callable[[random.Random | None], Sequence[Change]]
+    changed: Callable[[Sequence[Change]], MixedGraph]
+    has_degree_one: Callable[[MixedGraph], bool]
+    work_left: int = WORK_LIMIT
+
+    def run(self) -> Repairs[Change]:
+        strongest = min(self.dimension, max(map(len, self.rates.values()))) or 1
+        found: Repairs[Change] = Repairs(max(1, -(-self.dimension // strongest)))
+        sure = tuple(self.sure(None))
+        with suppress(LimitReached):
+            for size in range(found.at_least, len(sure) + 1):
+                # If the set is only just large enough, each change in it must stop some direction.
+                tight = size * strongest == self.dimension
+                self._try([c for c, rows in self.rates.items() if not tight or any(map(any, rows))], size, found)
+                if found.sets:
+                    break
+        found.sets = found.sets or [sure]
+        return found
+
+    def _try(self, changes: list[Change], size: int, found: Repairs[Change]) -> None:
+        count = comb(len(changes), size)
+        listing, exhaustive = size == 1 or count <= ALL_LISTED, size == 1 or count <= ALL_TRIED
+        sample = []
+        for chosen in () if listing else self._some_sets(changes, size):
+            if self._by_half_treks(self.changed(chosen)):
+                found.sets.append(chosen)
+                return
+            sample.append(chosen)
+        candidates: Iterable[tuple[Change, ...]] = self._all_sets(changes, size) if exhaustive else sample
+        for chosen in candidates:
+            graph = self.changed(chosen)
+            works = self._by_half_treks(graph) or self._by_degree(graph)
+            exhaustive &= works is not None
+            if works:
+                found.sets.append(chosen)
+                if not listing:
+                    return
+        if exhaustive and found.at_least == size:
+            found.complete = bool(found.sets)
+            found.at_least += not found.sets
+
+    def _spend(self, work: int) -> None:
+        self.work_left -= work
+        if self.work_left < 0:
+            raise LimitReached("the search for repairs passed its limit on work")
+
+    def _by_half_treks(self, graph: MixedGraph) -> bool:
+        self._spend(graph.n**2 + OVERHEAD)
+        return not half_trek_unsolved(graph)
+
+    def _by_degree(self, graph: MixedGraph) -> bool | None:
+        self._spend(DEGREE_COST * (graph.n**2 + OVERHEAD))
+        with suppress(LimitReached):
+            return self.has_degree_one(graph)
+        return None
+
+    def _all_sets(self, changes: list[Change], size: int) -> Iterator[tuple[Change, ...]]:
+        for chosen in combinations(changes, size):
+            rows = [row for change in chosen for row in self.rates[change]]
+            self._spend(len(rows) * self.dimension // 16)
+            if len(rows) >= self.dimension and rank(rows, len(rows), self.dimension, PRIME) == self.dimension:
+                yield chosen
+
+    def _some_sets(self, changes: list[Change], size: int) -> Iterator[tuple[Change, ...]]:
+        """Greedy choices, each from a sure set first."""
+        rng, seen, allowed = random.Random(size), set(), set(changes)
+        for attempt in range(SAMPLE):
+            order = [c for c in dict.fromkeys([*self.sure(rng if attempt else None), *changes]) if c in allowed]
+            owners = [change for change in order for _ in self.rates[change]]
+            self._spend(len(owners) * self.dimension // 16)
+            columns = [list(column) for column in zip(*(row for c in order for row in self.rates[c]), strict=True)]
+            redundant = null_space(columns, len(columns), len(owners), PRIME)[1] if columns else -1
+            needed = {owner: None for row, owner in enumerate(owners) if not redundant >> row & 1}
+            chosen = tuple(needed | dict.fromkeys(order))[:size]
+            if len(needed) <= size and frozenset(chosen) not in seen:
+                seen.add(frozenset(chosen))
+                yield chosen

@@ -1,0 +1,32 @@
+"""A lookup's graph in labels that do not depend on the user's, for sections that choose among equal answers."""
+
+from typing import NamedTuple
+
+from census.graph.mixed import MixedGraph, inverse_permutation
+from census.graph.refinement import structural_images
+from census.identify.parameters import ParameterDegrees
+from census.report.degrees import degrees_of
+from census.report.subject import Subject
+
+
+class Standard(NamedTuple):
+    """The user's node v is node images[v] here, and node v here is the user's labels[v], called names[v]."""
+
+    graph: MixedGraph
+    degrees: ParameterDegrees
+    images: tuple[int, ...]
+    labels: tuple[int, ...]
+    names: list[str]
+
+    def named_pair(self, a: int, b: int, ordered: bool) -> list[str]:
+        """The names of an edge's ends; unless it is `ordered`, as they come in the user's list."""
+        return [self.names[node] for node in ((a, b) if ordered or self.labels[a] < self.labels[b] else (b, a))]
+
+
+def standard_of(subject: Subject) -> Standard:
+    images = subject.canonical.images if subject.canonical else structural_images(subject.graph)
+    labels, theirs = inverse_permutation(images), subject.shared(degrees_of)
+    coefficients = {(images[a], images[b]): degree for (a, b), degree in theirs.coefficients.items()}
+    errors = {(min(images[a], images[b]), max(images[a], images[b])): k for (a, b), k in theirs.errors.items()}
+    names = [subject.named.names[label] for label in labels]
+    return Standard(subject.graph.relabel(images), ParameterDegrees(coefficients, errors), images, labels, names)
