@@ -5,9 +5,9 @@ model, so each constraint has a multidegree: the number of times that each node 
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import combinations_with_replacement, groupby
+from itertools import combinations, combinations_with_replacement, groupby
 from typing import Any, TypeAlias
 
 from flint import fmpz_mpoly, fmpz_mpoly_ctx
@@ -76,6 +76,22 @@ def normalised(polynomial: Polynomial) -> Polynomial:
     """The multiple with coprime coefficients, of which the first is positive."""
     primitive = polynomial.primitive()[1]
     return -primitive if primitive.leading_coefficient() < 0 else primitive
+
+
+def distinct(polynomials: Iterable[Polynomial]) -> list[Polynomial]:
+    """The polynomials normalised and without repeats, by degree and then by length."""
+    kept: list[Polynomial] = []
+    for polynomial in map(normalised, polynomials):
+        if polynomial not in kept:
+            kept.append(polynomial)
+    return sorted(kept, key=lambda polynomial: (polynomial.total_degree(), len(polynomial)))
+
+
+@cache
+def all_minors(n: int) -> tuple[Polynomial, ...]:
+    """The minors of Σ, from the entries up; of a minor and its transpose, one."""
+    subsets = [combinations(range(n), order) for order in range(1, n + 1)]
+    return tuple(minor(n, *pair) for sets in subsets for pair in combinations_with_replacement(sets, 2))
 
 
 def multidegree(polynomial: Polynomial, n: int) -> tuple[int, ...]:
