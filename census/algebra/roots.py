@@ -111,7 +111,7 @@ class Roots:
         return [fmpq_poly(row) for row in coefficients.transpose().tolist()]
 
 
-def _real_roots(polynomial: fmpz_poly) -> list[Any]:
+def _real_roots(polynomial: Any) -> list[Any]:
     # FLINT gives a root an imaginary part of exactly zero if and only if it is real.
     return [root.real for root, _ in polynomial.complex_roots() if root.imag.is_zero()]
 

@@ -7,12 +7,12 @@ from itertools import combinations
 
 from flint import arb, arb_mat, ctx
 
-from census.checks.sample import sample_rows
 from census.errors import InputError
 from census.graph.label import decode
 from census.graph.mixed import MixedGraph, NamedGraph
 from census.identify.rational import Point, exact, read_point
 from census.store.reader import Census
+from census.store.sample import sample_rows
 
 USES = ("graphs", "real_solutions")
 SAMPLE = 150

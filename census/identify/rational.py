@@ -8,13 +8,15 @@ from typing import Any, NamedTuple
 from flint import fmpq, fmpq_mat
 
 from census.errors import InputError
-from census.formats.edges import name_text, read_edges
+from census.formats.builder import excerpt
+from census.formats.edges import QUOTED, name_text, read_edges
 from census.graph.decompose import Component, mixed_components, strong_components
 from census.graph.mixed import Edge, MixedGraph, NamedGraph
 from census.kernels.bits import mask_of, members
 from census.kernels.sampling import mix
 
-_VALUE = re.compile(r"=\s*([-+]?(?:\d+/0*[1-9]\d*|(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,2})?))\s*(?:[,;\n]|$)")
+_NUMBER = r"[-+]?(?:\d{1,500}/[1-9]\d{0,500}|(?:\d{1,500}(?:\.\d{0,500})?|\.\d{1,500})(?:[eE][-+]?\d{1,2})?)"
+_ASSIGNMENT = re.compile(rf'((?:{QUOTED}|[^="])++)=\s*({_NUMBER})[ \t]*(?:[,;\r\n]\s*|$)')
 
 
 class Point(NamedTuple):
@@ -149,14 +151,15 @@ def point_text(point: Point, names: Sequence[str]) -> str:
 def read_point(text: str, named: NamedGraph) -> Point:
     """The point of text such as `x -> y = 1/2, x <-> y = 0.3, y = 2`. An error variance that is left out is 1."""
     graph, point = named.graph, Point({}, {})
-    *pieces, rest = _VALUE.split(text.strip())
-    if rest.strip():
-        raise InputError(f"{rest.strip()!r} is not of the form `x -> y = 1/2`, `x <-> y = 0.3` or `y = 2`")
-    for parameter, value in zip(pieces[::2], pieces[1::2], strict=True):
-        is_coefficient, edge = _parameter(parameter.strip(), named)
+    rest = text.strip()
+    while rest:
+        if not (found := _ASSIGNMENT.match(rest)):
+            raise InputError(f"{excerpt(rest)} is not of the form `x -> y = 1/2`, `x <-> y = 0.3` or `y = 2`")
+        (parameter, value), rest = found.groups(), rest[found.end() :]
+        is_coefficient, edge = _parameter(parameter, named)
         values = point.coefficients if is_coefficient else point.covariances
         if edge in values:
-            raise InputError(f"`{parameter.strip()}` has two values")
+            raise InputError(f"{excerpt(parameter)} has two values")
         values[edge] = Fraction(value)
     for edges, given, mark in (
         (graph.directed, point.coefficients, "->"),
@@ -184,4 +187,4 @@ def _parameter(text: str, named: NamedGraph) -> tuple[bool, Edge]:
         a, b = (nodes[end] for end in edges[0])
         if len(edges) == 1 and (named.graph.parents if part.graph.directed else named.graph.siblings)[b] >> a & 1:
             return (True, (a, b)) if part.graph.directed else (False, (min(a, b), max(a, b)))
-    raise InputError(f"`{text}` is not one edge or node of the graph")
+    raise InputError(f"{excerpt(text)} is not one edge or node of the graph")

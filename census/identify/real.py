@@ -174,7 +174,8 @@ def _degree(graph: MixedGraph) -> int:
 
 def survey(graph: MixedGraph, graph_degree: int, points: int) -> Survey:
     """Solve `points` generic fibres of a finite-to-one graph, and at odd degree more until one is a witness."""
-    odd, whole, second = graph_degree % 2 == 1, Point({}, {}), {}
+    odd, whole = graph_degree % 2 == 1, Point({}, {})
+    second: dict[Edge, float] = {}
     components, samples = list(_standard_components(graph)), []
     alone = sum(size(component.block) > 1 for component in components) == 1
     for block, nodes, part in components:

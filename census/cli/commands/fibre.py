@@ -1,0 +1,31 @@
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from census.cli.commands.fit import Decimal
+from census.cli.options import Graph, Json, Timeout
+
+
+def command(
+    graph: Graph,
+    covariance: Annotated[Path | None, typer.Argument(help="A CSV file of a covariance matrix, read exactly.")] = None,
+    at: Annotated[
+        str | None,
+        typer.Option(help="A parameter point: `x -> y = 1/2, x <-> y = 0.3, y = 2`. Variances default to 1."),
+    ] = None,
+    decimal: Decimal = None,
+    as_json: Json = False,
+    timeout: Timeout = 60,
+) -> None:
+    """Describe all the parameters that give one covariance matrix, and say whether it is in the model.
+
+    Example: census fibre "z -> x, x -> y, x <-> y" --at "z -> x = 0, x -> y = 2, x <-> y = 1/2"
+    """
+    from census.formats.read import read_graph
+    from census.likelihood.fibre_request import fibre
+    from census.report.fibre_text import fibre_text
+
+    record = fibre(read_graph(graph), covariance, at=at, decimal=decimal, timeout=timeout)
+    print(json.dumps(record) if as_json else fibre_text(record))

@@ -1,0 +1,152 @@
+"""The geometry of one fibre, and what it says of the learning coefficient (Drton's survey, Section 3.6).
+
+Ω is a function of Λ and Σ, so the fibre is described in the coefficients. It is a product over mixed components.
+If it has a smooth real point of dimension k among d parameters, the Kullback-Leibler divergence there is at most a
+sum of d − k squares, so the learning coefficient is at most (d − k)/2.
+"""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import prod
+from typing import Any
+
+from flint import fmpq_mat
+
+from census.algebra import engine
+from census.algebra.engine import procedure
+from census.algebra.polynomial import coefficient_name
+from census.algebra.roots import RealPoint, Roots, Variety
+from census.formats.edges import graph_record
+from census.graph.decompose import Component
+from census.graph.mixed import NamedGraph
+from census.identify.degree import parameter_count
+from census.identify.rational import component_covariances, exact
+from census.identify.real import equation_count, fibre_variety
+from census.kernels.bits import members
+from census.kernels.sampling import mix
+
+# The random linear spaces that are searched for a smooth real point.
+SLICES = 30
+
+
+def _in_coefficients(variety: Variety, component: Component) -> Variety:
+    """The closure of the variety's projection to Λ, in the variables `l_i_j` of the whole graph."""
+    nodes, edges = component.nodes, component.graph.directed
+    ring = engine.ring([coefficient_name(nodes[a], nodes[b]) for a, b in edges])
+    inverses = variety.ring.gens()[len(edges) :]
+    images = [*ring.gens(), *[ring.zero()] * len(inverses)]
+    eliminated = procedure("eliminate")(variety.ideal, prod(inverses))
+    return Variety(ring, [ring(polynomial(*images)) for polynomial in eliminated])
+
+
+def _equations(variety: Variety) -> list[str]:
+    basis = variety.ideal.interreduced_basis()
+    return sorted(str(p * p.denominator()).replace("^", "**") for p in basis if p)
+
+
+def _has_smooth_real_point(top: Variety, coefficients: Sequence[Any]) -> bool:
+    """Whether a reduced variety of pure dimension meets some linear space transversally in a real point."""
+    for seed in range(SLICES):
+        planes = []
+        for plane in range(top.dimension):
+            offset, *slopes = (mix(mix(seed, plane), i) % 41 - 20 for i in range(len(coefficients) + 1))
+            planes.append(4 * sum(a * x for a, x in zip(slopes, coefficients, strict=True)) - offset * 2 ** (seed % 6))
+        points = top.cut(planes)
+        if points.dimension == 0 and any(point.multiplicity == 1 for point in Roots(points).real_points([])):
+            return True
+    return False
+
+
+def _solution(point: RealPoint) -> dict[str, Any]:
+    return {
+        "coefficients": [float(value) for value in point.coordinates],
+        "exact": [str(value) if isinstance(value, Fraction) else None for value in point.coordinates],
+        "multiplicity": point.multiplicity,
+    }
+
+
+def _derived(variety: Variety, name: str, library: str) -> Variety:
+    return Variety(variety.ring, procedure(name, library)(variety.ideal))
+
+
+def _singular_locus(variety: Variety, pure: bool) -> Variety:
+    """The points at which the equations do not cut out a manifold; a multiple point is one."""
+    if pure:
+        jacobian = procedure("jacob")(variety.ring.ideal(variety.equations))
+        singular = variety.cut(procedure("minor")(jacobian, variety.ring.ngens() - variety.dimension))
+    else:
+        singular = _derived(variety, "slocus", "sing.lib")
+    return singular if singular.dimension < 0 else _derived(singular, "radical", "primdec.lib")
+
+
+def _component_record(component: Component, variety: Variety, names: Sequence[str]) -> dict[str, Any]:
+    nodes, edges = component.nodes, component.graph.directed
+    coefficients = variety.ring.gens()[: len(edges)]
+    closure = _in_coefficients(variety, component) if edges else None
+    record: dict[str, Any] = {
+        "nodes": [names[node] for node in members(component.block)],
+        "edges": [[names[nodes[a]], names[nodes[b]]] for a, b in edges],
+        "dimension": variety.dimension,
+        "equations": _equations(closure) if closure else [],
+    }
+    # A complete intersection has no parts of lower dimension.
+    pure = variety.dimension == len(edges) - equation_count(component.graph)
+    if closure and variety.dimension > 0:
+        linear = all(polynomial.degree() <= 1 for polynomial in closure.basis)
+        singular = None if linear else _singular_locus(variety, pure)
+        reduced = pure and singular and singular.dimension < variety.dimension
+        real = linear or _has_smooth_real_point(
+            variety if reduced else _derived(variety, "equiRadical", "primdec.lib"), coefficients
+        )
+        record |= {"degree": int(closure.invariant("mult")), "complex_solutions": None, "real_solutions": None}
+        record["real_dimension"] = variety.dimension if real else None
+    else:
+        roots = Roots(variety)
+        singular = _singular_locus(variety, pure) if roots.length > roots.distinct else None
+        points = list(map(_solution, roots.real_points(coefficients)))
+        record |= {"degree": roots.length, "complex_solutions": roots.distinct, "real_solutions": points}
+        record["real_dimension"] = 0 if points else -1
+    record["singular_locus"] = {
+        "dimension": singular.dimension if singular else -1,
+        "equations": _equations(_in_coefficients(singular, component)) if singular else ["1"],
+    }
+    return record
+
+
+def _learning_coefficient(parts: list[dict[str, Any]], parameters: int) -> dict[str, Any]:
+    """Where a finite fibre has a simple real point the model is regular, unless another real point is multiple."""
+    regular = all(
+        part["dimension"] == 0 and all(point["multiplicity"] == 1 for point in part["real_solutions"]) for part in parts
+    )
+    return {"bound": (parameters - sum(part["real_dimension"] or 0 for part in parts)) / 2, "exact": regular}
+
+
+def describe_fibre(named: NamedGraph, covariance: list[list[Fraction]], in_model: bool) -> dict[str, Any]:
+    """The record of a positive definite Σ's fibre. `in_model` says that a real point of it is known."""
+    factors = component_covariances(named.graph, fmpq_mat([list(map(exact, row)) for row in covariance]))
+    varieties = [(component, fibre_variety(component.graph, factor)) for component, factor in factors or []]
+    empty = factors is None or any(variety.dimension < 0 for _, variety in varieties)
+    parts = [] if empty else [_component_record(component, variety, named.names) for component, variety in varieties]
+    real_dimensions = [part["real_dimension"] for part in parts]
+    member = False if empty or -1 in real_dimensions else True if in_model or None not in real_dimensions else None
+    dimension = -1 if empty else sum(part["dimension"] for part in parts)
+    singular = [
+        dimension - part["dimension"] + part["singular_locus"]["dimension"]
+        for part in parts
+        if part["singular_locus"]["dimension"] >= 0
+    ]
+    real_count = None if dimension > 0 else prod(len(part["real_solutions"]) for part in parts)
+    return {
+        "graph": graph_record(named),
+        "covariance": [list(map(str, row)) for row in covariance],
+        "in_model": member,
+        "dimension": dimension,
+        "degree": 0 if empty else prod(part["degree"] for part in parts),
+        "real_solutions": 0 if member is False else real_count,
+        "singular_dimension": max(singular, default=-1),
+        "parameters": parameter_count(named.graph),
+        "learning_coefficient": _learning_coefficient(parts, parameter_count(named.graph)) if member else None,
+        "components": parts,
+        "notes": list(named.notes),
+        "undecided": ["in_model", "learning_coefficient"] if member is None else [],
+    }
