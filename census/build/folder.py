@@ -10,7 +10,7 @@ from census.build.estimate import estimate, require_space
 from census.build.plan import Plan
 from census.errors import CensusError, InputError
 from census.store.files import file_hash
-from census.store.manifest import MANIFEST, VIEWS, read_receipt
+from census.store.manifest import MANIFEST, VIEWS, UnknownFormat, read_manifest, read_receipt
 
 MARKER = ".sem-census"
 PUBLISHED_FLAG = "shards/published"
@@ -33,6 +33,15 @@ def claim(directory: Path) -> BaseFileLock:
     except Timeout as error:
         raise CensusError(f"another build is running in {directory}") from error
     return lock
+
+
+def _refuse_unknown_format(directory: Path) -> None:
+    try:
+        read_manifest(directory)
+    except UnknownFormat:
+        raise
+    except CensusError:
+        pass  # A missing or damaged manifest is what a build replaces.
 
 
 def _is_intact(shard: Path) -> bool:
@@ -58,6 +67,7 @@ def clear_damage(directory: Path) -> list[Path]:
 def prepare(plan: Plan, directory: Path) -> BaseFileLock:
     """All that comes before a build's first job. It happens once, and the cache keeps the lock alive."""
     lock = claim(directory)
+    _refuse_unknown_format(directory)
     if needed := estimate(plan):
         print(f"This build has {needed}.", file=sys.stderr)
         require_space(needed, directory)

@@ -14,6 +14,10 @@ MANIFEST = "manifest.json"
 VIEWS = "views.sql"
 
 
+class UnknownFormat(CensusError):
+    """A census that another version of this program wrote."""
+
+
 @dataclass(frozen=True)
 class Receipt:
     """What a shard held when it was written. `first` and `last` are its extreme keys."""
@@ -78,7 +82,7 @@ def read_manifest(directory: Path) -> Manifest:
     try:
         content = json.loads(path.read_bytes())
         if (content["format"], content["format_version"]) != (FORMAT, FORMAT_VERSION):
-            raise CensusError(
+            raise UnknownFormat(
                 f"{directory} holds format version {content['format_version']} of {content['format']}, "
                 f"and this program reads version {FORMAT_VERSION} of {FORMAT}"
             )

@@ -41,6 +41,15 @@ def code(name):
     return source_hash(f"census.stages.{name}")
 
 
+def module_command(module, arguments):
+    """Jobs are the unit of parallel work, so libraries get one thread. A killed job cannot log its own end."""
+    killed = "The job was killed, most often for lack of memory."
+    return (
+        f"OMP_NUM_THREADS=1 {shlex.quote(sys.executable)} -P -m {module} {arguments} > {{log}} 2>&1"
+        f" || (status=$?; [ $status != 137 ] || echo '{killed}' >> {{log}}; exit $status)"
+    )
+
+
 def stage(name, arguments):
-    """The command that runs a stage. Jobs are the unit of parallel work, so libraries get one thread."""
-    return f"OMP_NUM_THREADS=1 {shlex.quote(sys.executable)} -m census.stages.{name} {arguments} > {{log}} 2>&1"
+    """The command that runs a stage."""
+    return module_command(f"census.stages.{name}", arguments)

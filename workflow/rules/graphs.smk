@@ -14,9 +14,8 @@ def swept_shards(wildcards):
 def completions(wildcards):
     """What there is to add to a swept shard, by the name of the stage's option."""
     nodes = int(wildcards.nodes)
-    if nodes not in SIZES:
-        return {}
-    return {"classes": shards("classes", nodes), "membership": shards("membership", nodes)}
+    classes = {name: shards(name, nodes) for name in ("classes", "membership") if nodes in SIZES}
+    return classes | {"witnesses": [] if PLAN.core else real_solution_shards(nodes)}
 
 
 rule digraphs:

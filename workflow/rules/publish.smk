@@ -50,7 +50,6 @@ rule summary_of_six:
 
 CORE += [path for nodes in PLAN.sizes for path in shards("summary", nodes)]
 CORE += [rules.summary_of_six.output.inconclusive] if PLAN.nodes == 6 else []
-PUBLISH = f"{shlex.quote(sys.executable)} -m census.build.publish {{params.config:q}}"
 
 
 rule publish_graphs:
@@ -68,7 +67,7 @@ rule publish_graphs:
         mem_mb=500,
         runtime=10,
     shell:
-        PUBLISH + " {input} --only-if-first > {log} 2>&1"
+        module_command("census.build.publish", "{params.config:q} {input} --only-if-first")
 
 
 rule publish:
@@ -86,4 +85,4 @@ rule publish:
         mem_mb=500,
         runtime=10,
     shell:
-        PUBLISH + " {input.shards} > {log} 2>&1"
+        module_command("census.build.publish", "{params.config:q} {input.shards}")

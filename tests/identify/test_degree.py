@@ -1,0 +1,167 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from census.criteria.global_id import is_globally_identifiable
+from census.errors import LimitReached
+from census.graph.label import decode
+from census.graph.mixed import MixedGraph
+from census.identify import degree
+from census.identify.degree import count, identification, injective_over_reals
+from census.identify.parameters import parameter_degrees
+from census.identify.solutions import DEGREE, PARAMETERS
+from census.identify.verdict import half_trek_verdict
+from census.store.sample import sample_rows
+from tests.identify import by_definition
+from tests.support import graph, labelled_graphs, mixed_graphs, needs_shared, published, random_graph
+
+STRATA = ["htc = 'identifiable'", "htc = 'infinite'", "htc = 'inconclusive' AND degree IS NULL", "degree > 1"]
+
+
+@pytest.mark.parametrize(
+    ("edges", "dimension", "expected"),
+    [
+        ("1->2, 2->3, 2<->3", 6, 1),
+        ("1->2, 1->3, 2->3, 3->4, 2<->4", 9, 1),
+        ("1->2, 2->3, 3->1", 6, 2),
+        ("1->3, 1->4, 2->4, 3->2, 4->3", 9, 1),
+        ("1->2, 2->3, 3->4, 1<->4", 8, 1),
+        ("1<->2, 2<->3, 3<->4, 1<->4", 8, 1),
+        ("1->2, 1<->2", 3, None),
+    ],
+)
+def test_known_graphs(edges, dimension, expected):
+    found = identification(graph(edges))
+    assert (found.dimension, found.finite_to_one, found.degree) == (dimension, expected is not None, expected)
+
+
+def assert_as_defined(g, row):
+    """Both the stored row, from the compiled sweep, and the interpreted kernels."""
+    found, (expected_degree, edge_degrees) = identification(g), by_definition.degrees(g)
+    assert row["dimension"] == found.dimension == by_definition.dimension(g)
+    assert row["degree"] == found.degree == expected_degree
+    assert row["htc"] == half_trek_verdict(g) == by_definition.half_trek_verdict(g)
+    injective = is_globally_identifiable(g.parents, g.siblings, g.descendants)
+    assert row["globally_identifiable"] == injective == by_definition.globally_identifiable(g)
+    assert parameter_degrees(g).coefficients == edge_degrees
+
+
+def test_all_graphs_on_three_nodes_are_as_defined(release):
+    rows = release.select("FROM graphs WHERE nodes <= 3")
+    assert len(rows) == 111
+    for row in rows:
+        assert_as_defined(decode(row["id"]), row)
+
+
+@pytest.mark.parametrize("stratum", STRATA)
+def test_larger_graphs_are_as_defined(release, stratum):
+    for nodes in (4, 5):
+        for row in sample_rows(release, "graphs", "id", 6, f"nodes = {nodes} AND num_directed <= 7 AND {stratum}"):
+            assert_as_defined(decode(row["id"]), row)
+
+
+def test_edges_with_several_values_on_infinite_fibres_are_as_defined(release):
+    where = "regexp_matches(coefficients, '0.*[2-9]') AND length(coefficients) <= 8"
+    rows = sample_rows(release, "parameter_degrees", "id", 12, where)
+    assert len(rows) == 12
+    for row in rows:
+        stored = release.execute(f"SELECT tail - 1, head - 1, degree FROM parameters WHERE id = {row['id']}").fetchall()
+        assert {(tail, head): values for tail, head, values in stored} == by_definition.degrees(decode(row["id"]))[1]
+
+
+def test_half_trek_verdicts_beyond_the_census_agree_with_flows():
+    graphs = [random_graph(seed, 7, 0.25, 0.3, acyclic=seed % 2 == 0) for seed in range(40)]
+    verdicts = [half_trek_verdict(g) for g in graphs]
+    assert verdicts == [by_definition.half_trek_verdict(g) for g in graphs]
+    assert len(set(verdicts)) == 3
+
+
+def test_singular_and_the_kernel_count_alike(release):
+    for row in sample_rows(release, "graphs", "id", 15, "degree > 2"):
+        g = decode(row["id"])
+        assert count(g, DEGREE, True).degree == row["degree"]
+        assert count(g, PARAMETERS, True).errors == count(g, PARAMETERS).errors or count(g, PARAMETERS).degree < 0
+
+
+def test_a_limit_leaves_the_degree_undecided(monkeypatch):
+    monkeypatch.setattr(degree, "QUICK_WORK", 0)
+    cycle = graph("1->2, 2->3, 3->4, 4->5, 5->6, 6->7, 7->1")
+    with pytest.raises(LimitReached):
+        identification(cycle, quick=True)
+    assert not parameter_degrees(cycle, quick=True).decided
+    assert identification(cycle).degree == 2
+    count.cache_clear()
+
+
+def test_error_covariances_can_be_identified_in_a_model_that_is_not():
+    found = parameter_degrees(graph("1->2, 1<->2, 2<->3"))
+    assert found.coefficients == {(0, 1): None}
+    assert found.errors == {(0, 0): 1, (0, 1): None, (1, 1): None, (1, 2): 1, (2, 2): 1}
+
+
+@given(mixed_graphs(max_nodes=8), st.randoms(use_true_random=False))
+def test_relabelling_changes_nothing(g, rng):
+    images = rng.sample(range(g.n), g.n)
+    moved = g.relabel(images)
+    assert (degree.dimension(moved), half_trek_verdict(moved)) == (degree.dimension(g), half_trek_verdict(g))
+    ours, theirs = parameter_degrees(g, quick=True), parameter_degrees(moved, quick=True)
+    if ours.decided and theirs.decided:
+        assert {(images[a], images[b]): k for (a, b), k in ours.coefficients.items()} == theirs.coefficients
+
+
+def test_degrees_multiply_over_disjoint_parts():
+    two_cycles = MixedGraph.from_edges(60, [(0, 1), (1, 2), (2, 0), (57, 58), (58, 59), (59, 57)])
+    assert identification(two_cycles).degree == 4
+
+
+def test_the_dimension_of_a_larger_graph_is_the_rank_of_its_jacobian():
+    for seed in range(4):
+        g = random_graph(seed, 9, 0.35, 0.45, acyclic=seed % 2 == 0)
+        assert degree.dimension(g) == by_definition.dimension(g)
+
+
+def test_labelled_graphs_with_two_edges_on_a_pair_of_two_nodes_are_infinite():
+    assert [identification(g).finite_to_one for g in labelled_graphs(2)].count(True) == 4
+
+
+def test_what_a_degree_says_over_the_reals():
+    assert [injective_over_reals(k) for k in (None, 1, 2, 3, 4)] == [False, True, False, None, False]
+
+
+@needs_shared
+def test_semid_examples():
+    for g, row in published("semid_examples.tsv"):
+        found, verdict = identification(g), half_trek_verdict(g)
+        ours = {
+            "global": int(is_globally_identifiable(g.parents, g.siblings, g.descendants)),
+            "generic": int(found.degree == 1),
+            "htc": int(verdict == "identifiable"),
+            "htc_infinite": int(verdict == "infinite"),
+            "degree": found.degree or "inf",
+        }
+        assert {key: str(value) for key, value in ours.items() if row[key]} == {
+            key: row[key] for key in ours if row[key]
+        }
+
+
+@needs_shared
+def test_semid_verdicts():
+    for g, row in published("semid_verdicts.tsv"):
+        assert is_globally_identifiable(g.parents, g.siblings, g.descendants) == (row["global"] == "1")
+        verdict = half_trek_verdict(g)
+        assert (verdict == "identifiable", verdict == "infinite") == (row["htc"] == "1", row["htc_infinite"] == "1")
+
+
+@needs_shared
+def test_graphs_certified_by_hollering_misra_and_sturma_have_degree_one():
+    for g, row in published("hollering_4_nodes.tsv"):
+        assert (identification(g).degree == 1) == (row["certified"] == "1")
+    for g, row in published("hollering_10_nodes.tsv"):
+        assert identification(g).degree == 1 or row["certified"] == "0"
+
+
+@needs_shared
+def test_fast_tree_id_edge_by_edge():
+    for g, row in published("fast_tree_id_8_nodes.tsv"):
+        found = parameter_degrees(g).coefficients
+        assert " ".join(f"{a + 1}->{b + 1}:{k or 'inf'}" for (a, b), k in found.items()) == row["edge_solutions"]

@@ -1,0 +1,41 @@
+"""Compiled primitives against FLINT and Python's integers."""
+
+import random
+
+import numba
+import numpy as np
+import pytest
+
+from census.kernels.field import PRIME, SECOND_PRIME, invert, mul
+from census.kernels.linalg import determinant, null_space, rank
+from census.kernels.native import compiled
+from census.kernels.sampling import mix, model_point
+from tests.support import random_graph
+
+
+def exercise(parents, siblings, entries, a, b, prime):
+    order = min(len(entries), len(entries[0]))
+    return (
+        (mul(a, b, prime), invert(a, prime), mix(a, b % 1000)),
+        (determinant(entries.copy(), order, prime), rank(entries.copy(), len(entries), len(entries[0]), prime)),
+        null_space(entries.copy(), len(entries), len(entries[0]), prime)[0],
+        model_point(parents, siblings, a, prime)[2],
+    )
+
+
+machine_code = numba.njit(exercise)
+
+
+@pytest.mark.parametrize("prime", [PRIME, SECOND_PRIME])
+def test_compiled_and_interpreted_agree(prime):
+    compiled(mix)  # tells numba of the kernels
+    rng = random.Random(1)
+    for seed in range(60):
+        g = random_graph(seed, 5)
+        choices = [0, 0, 1, prime - 1, rng.randrange(prime)]
+        columns = rng.randint(1, 6)
+        entries = [[rng.choice(choices) for _ in range(columns)] for _ in range(rng.randint(1, 6))]
+        a, b = rng.choice(choices[2:]), rng.choice(choices)
+        ours = machine_code(np.array(g.parents), np.array(g.siblings), np.array(entries), a, b, prime)
+        theirs = exercise(g.parents, g.siblings, entries, a, b, prime)
+        assert (ours[0], ours[1], ours[2].tolist(), ours[3].tolist()) == theirs
