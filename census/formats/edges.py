@@ -98,8 +98,8 @@ def graph_record(named: NamedGraph) -> dict[str, list]:
     }
 
 
-def edge_text(named: NamedGraph, *, keep_order: bool = False) -> str:
-    """The edges and then the isolated nodes, on one line.
+def edge_text(named: NamedGraph, *, keep_order: bool = False, separator: str = ", ") -> str:
+    """The edges and then the isolated nodes.
 
     With `keep_order`, all nodes come first where reading the edges alone would put them in another order.
     """
@@ -112,5 +112,5 @@ def edge_text(named: NamedGraph, *, keep_order: bool = False) -> str:
     isolated = [node for node in range(len(names)) if node not in joined]
     in_order = [*joined, *isolated] == list(range(len(names)))
     if keep_order and not in_order and not is_numbered(named):
-        return ", ".join(names + edges)
-    return ", ".join(edges + [names[node] for node in isolated])
+        return separator.join([", ".join(names), *edges])
+    return separator.join(edges + [names[node] for node in isolated])

@@ -1,0 +1,1 @@
+"""The explorer and the HTTP API. They show records, and hold no mathematics."""

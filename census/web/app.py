@@ -1,0 +1,88 @@
+"""The application: its routes, its guards and its answers to failures."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from pathlib import Path
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
+from fastapi.staticfiles import StaticFiles
+from fastapi_offline import FastAPIOffline
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from census.errors import CensusError
+from census.web import api, routes
+from census.web.pool import QUEUE_SECONDS, Overloaded
+from census.web.render import render
+from census.web.service import Service
+from census.web.status import message_of, status_of
+
+MAX_REQUEST_BYTES = 2 << 20
+_POLICY = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'"
+
+
+class _BrowserGuard:
+    """Pages run only our own scripts, and another site's page can link here but cannot make requests."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                # Swagger's page, which holds no visitor's text, starts from an inline script.
+                inline = "; script-src 'self' 'unsafe-inline'" if scope["path"] == "/docs" else ""
+                headers["Content-Security-Policy"] = _POLICY + inline
+                headers["X-Content-Type-Options"] = "nosniff"
+            await send(message)
+
+        asked = Headers(scope=scope) if scope["type"] == "http" else Headers()
+        foreign = asked.get("sec-fetch-site") == "cross-site" and asked.get("sec-fetch-dest") != "document"
+        app = PlainTextResponse("Requests from another site's page are refused", 403) if foreign else self.app
+        await app(scope, receive, with_headers)
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
+    headers = {"Retry-After": str(QUEUE_SECONDS)} if isinstance(error, Overloaded) else {}
+    if isinstance(error, HTTPException):
+        status, message, headers = error.status_code, error.detail, dict(error.headers or {})
+    elif isinstance(error, RequestValidationError):
+        status, message = 422, "; ".join(f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors()[:5])
+    else:
+        status, message = status_of(error), message_of(error)
+    if request.scope["path"].startswith("/api/") or request.method != "GET":
+        return JSONResponse({"detail": message}, status, headers)
+    return HTMLResponse(render("error.html", status=status, message=message), status, headers)
+
+
+def create_app(service: Service, hosts: Sequence[str] = ()) -> FastAPI:
+    """It answers to loopback's names and to `hosts`. Any other Host header is how DNS rebinding would arrive."""
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        yield
+        service.close()
+
+    app = FastAPIOffline(
+        title="sem-census",
+        summary="A census of linear structural equation models.",
+        version=version("sem-census"),
+        redoc_url=None,
+        swagger_ui_parameters={"validatorUrl": None},
+        max_body_size=MAX_REQUEST_BYTES,
+        lifespan=lifespan,
+        exception_handlers=dict.fromkeys([CensusError, HTTPException, RequestValidationError], _refuse),
+    )
+    app.state.service = service
+    app.include_router(api.router)
+    app.include_router(routes.router)
+    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    app.add_middleware(_BrowserGuard)
+    app.add_middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost", *hosts], www_redirect=False)
+    return app

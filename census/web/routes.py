@@ -1,0 +1,129 @@
+"""The addresses of the pages. Those that read the census are made in a worker."""
+
+import re
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request
+from fastapi.responses import FileResponse, HTMLResponse, JSONResponse, RedirectResponse, Response
+from pydantic import BaseModel
+
+from census.errors import CensusError, InputError
+from census.formats.builder import excerpt
+from census.store.queries import saved_queries, saved_query
+from census.web import manual, objects, sandbox, search
+from census.web.explorer import EXAMPLES, report_html
+from census.web.render import render
+from census.web.service import Served, Service
+from census.web.status import Absent, message_of, status_of
+
+CONSOLE_ROWS = 500
+
+router = APIRouter(include_in_schema=False, default_response_class=HTMLResponse)
+
+
+class Model(BaseModel):
+    """A model's text, with edge text to add to it and to remove from it."""
+
+    graph: str = ""
+    add: str = ""
+    remove: str = ""
+    effect: str = ""
+
+
+async def _report(service: Service, model: Model) -> tuple[str, str]:
+    stored = not model.graph.strip() or service.stored(model.graph)
+    pool = service.pages if stored and not model.add else service.live
+    return await pool.run(report_html, service.site, model.graph, model.add, model.remove, model.effect)
+
+
+@router.get("/")
+async def explorer(service: Served, request: Request, model: Annotated[Model, Query()]) -> Response:
+    model.graph = model.graph if request.query_params else next(iter(EXAMPLES.values()))
+    try:
+        (text, report), error, status = await _report(service, model), "", 200
+    except CensusError as failure:
+        text, report, error, status = model.graph, "", message_of(failure), status_of(failure)
+    page = render("explorer.html", text=text, effect=model.effect, report=report, error=error, examples=EXAMPLES)
+    return HTMLResponse(page, status)
+
+
+@router.post("/report")
+async def report(service: Served, model: Model) -> Response:
+    text, html = await _report(service, model)
+    return JSONResponse({"graph": text, "html": html})
+
+
+def _number(label: str) -> int:
+    if not re.fullmatch("[0-9]{1,18}", label):
+        raise InputError(f"{excerpt(label)} is not an id, which is a whole number of at most 18 digits")
+    return int(label)
+
+
+@router.get("/graph/{label}")
+async def graph_page(service: Served, label: str) -> str:
+    pool = service.pages if service.census.row("graphs", _number(label)) else service.live
+    return await pool.run(objects.graph_page, service.site, _number(label))
+
+
+@router.get("/class/{label}")
+async def class_page(service: Served, label: str) -> str:
+    return await service.pages.run(objects.class_page, service.site, _number(label))
+
+
+@router.get("/random")
+async def random_graph(service: Served) -> Response:
+    return RedirectResponse(f"/graph/{await service.pages.run(search.random_id, service.site)}")
+
+
+@router.get("/search")
+async def search_page(service: Served, request: Request) -> Response:
+    return HTMLResponse(*await service.pages.run(search.search_page, service.site, dict(request.query_params)))
+
+
+@router.get("/sql")
+async def console(service: Served, query: str = "", saved: str = "") -> Response:
+    query, result, error, status = saved_query(saved).sql if saved else query, None, "", 200
+    try:
+        if query.strip():
+            result = await service.queries.run(sandbox.select, service.site.directory, query, CONSOLE_ROWS)
+    except CensusError as failure:
+        error, status = message_of(failure), status_of(failure)
+    page = {"query": query, "result": result, "error": error, "saved": saved_queries()}
+    return HTMLResponse(render("sql.html", views=service.census.relations, **page), status)
+
+
+@router.get("/schema")
+async def schema(service: Served) -> str:
+    return render("schema.html", views=service.census.relations)
+
+
+@router.get("/completeness")
+async def completeness(service: Served) -> str:
+    return await service.pages.run(manual.completeness_page, service.site)
+
+
+@router.get("/cite")
+def cite(service: Served) -> str:
+    return manual.citation_page(service.census.manifest)
+
+
+@router.get("/findings")
+async def findings() -> Response:
+    return RedirectResponse("/manual/findings.md")
+
+
+@router.get("/reliability")
+async def reliability() -> Response:
+    return RedirectResponse("/manual/methods.md")
+
+
+@router.get("/manual")
+def contents() -> str:
+    return render("contents.html", pages=manual.titles())
+
+
+@router.get("/manual/{name:path}")
+def manual_file(name: str) -> Response:
+    if (path := manual.files().get(name)) is None:
+        raise Absent(f"the manual has no page {excerpt(name)}")
+    return HTMLResponse(manual.markdown_page(path)) if path.suffix == ".md" else FileResponse(path)
