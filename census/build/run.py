@@ -7,7 +7,7 @@ from pathlib import Path
 from census.build.comparison import compare_with_release
 from census.build.folder import PUBLISHED_FLAG, prepare
 from census.build.plan import Plan
-from census.errors import CensusError
+from census.errors import CensusError, InputError
 from census.resources import RELEASE, WORKFLOW
 from census.store.manifest import read_manifest
 
@@ -16,6 +16,8 @@ def build(plan: Plan, directory: Path, cores: int, snakemake_arguments: Sequence
     """Build or resume a census, and return lines that compare it with the release."""
     from snakemake.cli import args_to_api, parse_args
 
+    if any(argument.startswith(("--config", "-C", "--directory", "-d")) for argument in snakemake_arguments):
+        raise InputError("set the configuration and the folder with the options of `census build`, before the `--`")
     directory = directory.resolve()
     prepare(plan, directory)
     arguments = ["--snakefile", str(WORKFLOW / "Snakefile"), "--directory", str(directory), "--cores", str(cores)]

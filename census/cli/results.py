@@ -30,12 +30,12 @@ FormatOption = Annotated[
 ]
 
 
-def _print_export(connection: duckdb.DuckDBPyConnection, result: duckdb.DuckDBPyRelation, options: str) -> None:
+def _print_export(connection: duckdb.DuckDBPyConnection, query_result: duckdb.DuckDBPyRelation, options: str) -> None:
     # Through a file, so that a query which fails half way prints nothing.
     with TemporaryDirectory() as scratch:
         path = Path(scratch, "result")
-        connection.register("query result", result)
-        connection.execute(f'COPY "query result" TO {quote(str(path))} ({options})')
+        # DuckDB finds `query_result` among this function's variables.
+        connection.execute(f"COPY (FROM query_result) TO {quote(str(path))} ({options})")
         with path.open("rb") as exported:
             shutil.copyfileobj(exported, sys.stdout.buffer)
 

@@ -1,9 +1,5 @@
 """A batch: one graph a line, as edge text or an id."""
 
-from pathlib import Path
-
-import typer
-
 from census.errors import InputError
 from census.formats.read import read_text
 from census.graph.mixed import NamedGraph
@@ -13,9 +9,9 @@ MAX_BATCH_CHARACTERS = 128 << 20
 
 def read_graph_lines(argument: str) -> list[NamedGraph]:
     """The graphs in a file, or in standard input for `-`. Blank lines and comments are skipped."""
-    source = "standard input" if argument == "-" else Path(argument)
+    source = "standard input" if argument == "-" else argument
     try:
-        with typer.open_file(argument, encoding="utf-8-sig") as file:
+        with open(0 if argument == "-" else argument, encoding="utf-8-sig") as file:
             text = file.read(MAX_BATCH_CHARACTERS + 1)
     except OSError as error:
         raise InputError(f"{source}: {error.strerror}") from error

@@ -14,7 +14,7 @@ from census.errors import CensusError
 from census.resources import RELEASE
 from census.store import views
 from census.store.files import file_hash
-from census.store.manifest import Part, read_manifest
+from census.store.manifest import MANIFEST, Part, read_manifest
 from census.store.schema import relations
 
 Row = dict[str, Any]
@@ -31,12 +31,17 @@ def _key_column(table: str) -> str:
     return relations()[table].columns[0].name
 
 
+def census_directory(directory: str | os.PathLike[str] | None) -> Path:
+    return Path(directory or os.environ.get("CENSUS_DATA") or RELEASE).absolute()
+
+
 class Census:
     """The census in `directory`, else in $CENSUS_DATA, else the release. Use each instance from one thread."""
 
-    def __init__(self, directory: str | Path | None = None) -> None:
-        self.directory = Path(directory or os.environ.get("CENSUS_DATA") or RELEASE).absolute()
+    def __init__(self, directory: str | os.PathLike[str] | None = None) -> None:
+        self.directory = census_directory(directory)
         self.manifest = read_manifest(self.directory)
+        self._published = (self.directory / MANIFEST).stat().st_mtime_ns
         self._intact: set[Part] = set()
         self._views: set[str] = set()
         self._prefetched: dict[str, dict[int, list[Row]]] = {}
@@ -53,6 +58,10 @@ class Census:
         connection = duckdb.connect()
         connection.execute("SET enable_progress_bar = false; SET parquet_metadata_cache = true")
         return connection
+
+    def is_outdated(self) -> bool:
+        """Whether a build has published to the folder since it was opened."""
+        return (self.directory / MANIFEST).stat().st_mtime_ns != self._published
 
     def damage(self, part: Part) -> str | None:
         """What is wrong with a file, if anything."""

@@ -1,0 +1,13 @@
+"""A census small enough to build many times."""
+
+from census.store.manifest import read_manifest
+
+SMALL = ("build", "--nodes", "3", "--core")
+
+
+def contents(directory):
+    return {(part.table, part.name): part.content for part in read_manifest(directory).parts}
+
+
+def shard_times(directory):
+    return {path.relative_to(directory): path.stat().st_mtime_ns for path in directory.glob("shards/*/*.parquet")}

@@ -1,0 +1,147 @@
+import json
+import os
+import random
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
+
+import pytest
+
+from census.build.folder import claim
+from census.resources import PACKAGE, RELEASE, WORKFLOW
+from census.store.manifest import read_manifest
+from census.store.reader import Census
+from tests.build.small import SMALL, contents, shard_times
+
+COUNT = "SELECT count(*) AS n FROM graphs"
+
+
+def start(*arguments):
+    command = [sys.executable, "-m", "census", *map(str, arguments)]
+    return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, start_new_session=True)
+
+
+def test_a_build_killed_twenty_times_resumes_without_redoing_shards(cli, clean_build, tmp_path):
+    clean, seconds = clean_build
+    rng, finished, kills, number = random.Random(7), {}, 0, 0
+    while kills < 20:
+        out = tmp_path / str(number)
+        build = start(*SMALL, "--out", out, "--cores", 1)
+        with suppress(subprocess.TimeoutExpired):
+            assert build.wait(rng.uniform(0.05, 0.3) * seconds) == 0
+        if build.poll() is None:
+            os.killpg(build.pid, signal.SIGKILL)
+            build.wait()
+            kills += 1
+        times = shard_times(out)
+        assert finished.items() <= times.items()
+        # On one core only the newest job, of two shards at most, can have been cut short.
+        finished |= {path: times[path] for path in sorted(times, key=times.get)[:-2]}
+        if build.returncode == 0:
+            assert contents(out) == contents(clean)
+            finished, number = {}, number + 1
+    cli(*SMALL, "--out", out)
+    assert contents(out) == contents(clean)
+    assert finished.items() <= shard_times(out).items()
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        ("os.kill(os.getpid(), 9)", "killed, most often for lack of memory"),
+        ("os.kill(os.getpid(), 11)", "Segmentation fault"),
+        ("bytearray(1 << 60)", "ran out of memory"),
+        ("open('/dev/full', 'wb', 0).write(b'x')", "No space left on device"),
+    ],
+)
+def test_a_failing_job_names_its_cause_and_leaves_nothing_readable(cli, built, tmp_path, fault, cause):
+    # The fault strikes when a job has written its shard under a temporary name.
+    hook = f"import os, sys\nif 'census.stages.summary' in sys.orig_argv:\n    os.fsync = lambda _: {fault}\n"
+    (tmp_path / "sitecustomize.py").write_text(hook)
+    (built / "shards/summary/3-0.parquet").unlink()
+    before = contents(built)
+    failed = cli(*SMALL, "--out", built, status=1, env=os.environ | {"PYTHONPATH": str(tmp_path)})
+    assert cause in failed.stderr
+    assert not (built / "shards/summary/3-0.parquet").exists()
+    assert contents(built) == before and Census(built).select(COUNT) == [{"n": 111}]
+
+
+def test_damaged_files_are_named_refused_and_repaired_alone(cli, built, clean_build):
+    paths = [built / part.path for part in read_manifest(built).parts_of("graphs")]
+    paths[0].unlink()
+    paths[1].write_bytes(paths[1].read_bytes()[:-20])
+    altered = bytearray(paths[2].read_bytes())
+    altered[40] ^= 1
+    paths[2].write_bytes(altered)
+    report = cli("verify", built, status=1).stdout
+    assert all(str(path) in report for path in paths)
+    assert "damaged" in cli("sql", COUNT, "--data", built, status=1).stderr
+    assert str(paths[2]) in cli("lookup", "a->b, c", "--data", built, status=1).stderr
+
+    shard = built / "shards/summary/2-0.parquet"
+    shard.write_bytes(shard.read_bytes()[:100])
+    before = shard_times(built)
+    cli(*SMALL, "--out", built)
+    assert [built / path for path, written in shard_times(built).items() if written != before[path]] == [shard]
+    assert contents(built) == contents(clean_build[0])
+    cli("verify", built)
+
+
+def test_a_second_build_is_refused(cli, built):
+    with claim(built):
+        assert "another build is running" in cli(*SMALL, "--out", built, status=1).stderr
+        plain = [sys.executable, "-m", "snakemake", "-s", WORKFLOW / "Snakefile", "-d", built, "-c1"]
+        assert "another build is running" in subprocess.run(plain, capture_output=True, text=True).stderr
+
+
+def test_a_reader_sees_the_old_census_or_the_new_one(built):
+    both = "SELECT (SELECT count(*) FROM graphs), (SELECT sum(members) FROM classes), (SELECT sum(graphs) FROM summary)"
+    opened_before, seen = Census(built), set()
+    rebuild = start("build", "--nodes", 2, "--core", "--out", built)
+    while rebuild.poll() is None:
+        seen.add(Census(built).execute(both).fetchone())
+        time.sleep(0.02)
+    assert seen | {Census(built).execute(both).fetchone()} == {(111, 111, 111), (7, 7, 7)}
+    assert opened_before.execute(both).fetchone() == (111, 111, 111)
+
+
+def test_other_files_in_the_folder_are_left_alone(cli, built, tmp_path):
+    theirs = [built / "notes.txt", built / "tables/graphs/mine.parquet", built / "shards/graphs/mine.parquet"]
+    for path in theirs:
+        path.write_text("mine")
+    cli(*SMALL, "--out", built)
+    assert [path.read_text() for path in theirs] == ["mine"] * 3
+    for name in ("manifest.json", "views.sql", "logs"):
+        folder = tmp_path / name.upper()
+        folder.mkdir()
+        (folder / name).write_text("mine")
+        assert name in cli(*SMALL, "--out", folder, status=2).stderr
+        assert [path.read_text() for path in folder.iterdir()] == ["mine"]
+    cli(*SMALL, "--out", RELEASE, status=2)
+
+
+def test_an_edit_reruns_its_stage_and_those_after_it(cli, built, tmp_path):
+    source = tmp_path / "source"
+    shutil.copytree(PACKAGE, source / "census", ignore=shutil.ignore_patterns("__pycache__"))
+    (source / "workflow").symlink_to(WORKFLOW)
+
+    def due(edit):
+        with (source / "census/identify/invariants.py").open("a") as file:
+            file.write(edit)
+        done = cli(*SMALL, "--out", built, "--", "--dry-run", env=os.environ | {"PYTHONPATH": str(source)}, cwd=source)
+        return set(re.findall(r"^(?:local)?rule (\w+):", done.stdout + done.stderr, re.MULTILINE))
+
+    assert due("# a comment\n") == {"publish"}
+    assert due("EDITED = True\n") == {"classes", "graphs", "summary", "publish"}
+
+
+def test_an_unknown_format_version_is_refused_by_name(cli, built):
+    manifest = json.loads((built / "manifest.json").read_text()) | {"format_version": 99}
+    (built / "manifest.json").write_text(json.dumps(manifest))
+    for command in (["sql", COUNT, "--data"], ["verify"], [*SMALL, "--out"]):
+        assert "format version 99" in cli(*command, built, status=1).stderr
+    assert json.loads((built / "manifest.json").read_text()) == manifest

@@ -1,0 +1,42 @@
+from xml.etree import ElementTree
+
+import networkx as nx
+import pytest
+import sympy
+
+import census
+from census.errors import InputError
+
+
+def test_lookup_takes_text_an_id_a_path_and_a_networkx_graph(tmp_path):
+    drawn = nx.MultiDiGraph([("z", "x"), ("x", "y")])
+    drawn.add_edge("x", "y", type="bidirected")
+    (tmp_path / "model.lav").write_text("x ~ z\ny ~ x\nx ~~ y\n")
+    for graph in ("z -> x, x -> y, x <-> y", 801, tmp_path / "model.lav", drawn):
+        report = census.lookup(graph)
+        assert (report.id, report["degree"], report.globally_identifiable) == (801, 1, False)
+    with pytest.raises(InputError, match="not list"):
+        census.lookup([("a", "b")])
+
+
+def test_a_report_has_sympy_expressions_text_and_a_picture():
+    report = census.lookup("1 -> 2, 2 -> 3, 2 <-> 3, 4", effects="1 -> 3")
+    s_1_1, s_1_2, s_1_3, s_1_4, s_2_4, s_3_4 = sympy.symbols("s_1_1 s_1_2 s_1_3 s_1_4 s_2_4 s_3_4")
+    formulas = {p.nodes: p.formula for p in report.parameters if p.kind == "directed"}
+    assert formulas == {("1", "2"): s_1_2 / s_1_1, ("2", "3"): s_1_3 / s_1_2}
+    assert [effect.degree for effect in report.effects] == [1]
+    assert set(report.generators) == {s_1_4, s_2_4, s_3_4}
+    assert str(report).startswith("Graph: 1 -> 2")
+    assert ElementTree.fromstring(report._repr_svg_()).tag.endswith("svg")
+
+
+def test_altering_a_report_alters_no_later_one():
+    census.lookup("a -> b, c")["ideal"]["degrees"].clear()
+    assert census.lookup("a -> b, c")["ideal"]["degrees"] == [1, 1]
+
+
+def test_connect_and_the_other_functions():
+    assert census.connect().sql("SELECT count(*) FROM graphs").fetchone() == (9_055_927,)
+    assert census.compare("a -> b, b -> c", "c -> b, b -> a")["same_model"] == "yes"
+    assert census.convert("a -> b", "edges").strip() == "a -> b"
+    assert all(callable(getattr(census, name)) for name in census.__all__)
