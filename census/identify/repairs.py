@@ -4,6 +4,7 @@ Mixed components are repaired one by one, since the degree multiplies over them.
 whose only edge points to the variable that it is for.
 """
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from random import Random
@@ -58,15 +59,24 @@ def surplus_edges(graph: MixedGraph, rng: Random | None = None) -> list[Removal]
     return rng.sample(backward, len(backward)) + rng.sample(bows, len(bows)) if rng else backward + bows
 
 
-def _removals(graph: MixedGraph, tangents: Tangents, judge: Judge) -> Repairs[Removal]:
+def _removals(graph: MixedGraph, unsettled: list[Edge], tangents: Tangents, judge: Judge) -> Repairs[Removal]:
     of_errors = tangents.rates(tangents.error_gradients(graph.bidirected))
     rates: dict[Removal, Matrix] = {Removal(True, e): [row] for e, row in zip(graph.bidirected, of_errors, strict=True)}
     rates |= {Removal(False, edge): [] for edge in graph.directed}
     rates |= {Removal(False, edge): [row] for edge, row in zip(tangents.moving, tangents.basis, strict=True)}
+    heads, surplus = {head for _, head in unsettled}, set(surplus_edges(graph))
+
+    def promise(removal: Removal) -> tuple[int, bool]:
+        bidirected, edge = removal
+        return len(heads.intersection(edge)) if bidirected else 2 * (edge in unsettled), removal in surplus
+
+    rates = {removal: rates[removal] for removal in sorted(rates, key=promise, reverse=True)}
     return Search(rates, tangents.dimension, partial(surplus_edges, graph), partial(without, graph), judge).run()
 
 
-def _instruments(graph: MixedGraph, block: list[int], tangents: Tangents, judge: Judge) -> Repairs[int]:
+def _instruments(
+    graph: MixedGraph, block: list[int], unsettled: list[Edge], tangents: Tangents, judge: Judge
+) -> Repairs[int]:
     """An instrument for v is uncorrelated with the error of every other node: one more equation for each."""
     paths = inverse(tangents.structure, PRIME)
     rates: dict[int, Matrix] = {node: [] for node in block}
@@ -75,8 +85,10 @@ def _instruments(graph: MixedGraph, block: list[int], tangents: Tangents, judge:
         gradients = [[paths[node][tangents.moving[i][0]] for i in rows] for node in block]
         for node, row in zip(block, multiply(gradients, [tangents.basis[i] for i in rows], PRIME), strict=True):
             rates[node] += [row] * (node != head and any(row))
+    tails = Counter(tail for tail, _ in unsettled)
+    rates = {node: rates[node] for node in sorted(block, key=lambda v: (len(rates[v]), tails[v]), reverse=True)}
     # With an instrument for each of these, the half-trek criterion needs no others but the parents outside.
-    causes = sorted((node for node in block if graph.children[node]), key=lambda node: -len(rates[node]))
+    causes = [node for node in rates if graph.children[node]]
 
     def sure(rng: Random | None) -> list[int]:
         return rng.sample(causes, len(causes)) if rng else causes
@@ -92,7 +104,8 @@ def repair(
     `degrees` has the numbers of values of the coefficients of the whole graph.
     """
     graph, nodes = component.graph, component.nodes
-    moving = [(a, b) for a, b in graph.directed if degrees[nodes[a], nodes[b]] in (None, UNDECIDED)]
+    unsettled = [(a, b) for a, b in graph.directed if degrees[nodes[a], nodes[b]] != 1]
+    moving = [(a, b) for a, b in unsettled if degrees[nodes[a], nodes[b]] in (None, UNDECIDED)]
     tangents = Tangents(graph, moving)
     block = [i for i, node in enumerate(nodes) if component.block >> node & 1]
-    return _removals(graph, tangents, judge), _instruments(graph, block, tangents, judge)
+    return _removals(graph, unsettled, tangents, judge), _instruments(graph, block, unsettled, tangents, judge)

@@ -15,12 +15,14 @@ from typing import Generic, TypeVar
 from census.errors import LimitReached
 from census.graph.mixed import MixedGraph
 from census.identify.degree import half_trek_unsolved
+from census.kernels.bits import members
 from census.kernels.field import PRIME
 from census.kernels.jit import Matrix
 from census.kernels.linalg import null_space, rank
 
-# The half-trek criterion on n nodes counts as n² + OVERHEAD of work, and a degree as DEGREE_COST times that.
-WORK_LIMIT, OVERHEAD, DEGREE_COST = 120_000, 300, 3
+# The half-trek criterion on n nodes counts as n² + OVERHEAD of work. A degree is DEGREE_COST times that, and more
+# with every coefficient that the criterion leaves. The limit is about half a second.
+WORK_LIMIT, OVERHEAD, DEGREE_COST = 80_000, 200, 4
 # Sets of two or more are all listed if there are at most this many to choose from; else the first that works is.
 ALL_LISTED = 21
 # Sets of one size are all tried if there are at most this many; else a sample is.
@@ -47,7 +49,7 @@ class Repairs(Generic[Change]):
 class Search(Generic[Change]):
     """`rates` has, for each change, the conditions that it puts on the `dimension` directions of the fibre.
 
-    `sure(None)` is a set that is known to work; given a generator, it may vary. `has_degree_one` is asked about
+    Its first changes are the most promising. `sure(None)` is a set that is known to work; given a generator, it may vary. `has_degree_one` is asked about
     the graphs that the half-trek criterion does not identify, and may raise LimitReached.
     """
 
@@ -69,8 +71,24 @@ class Search(Generic[Change]):
                 self._try([c for c, rows in self.rates.items() if not tight or any(map(any, rows))], size, found)
                 if found.sets:
                     break
-        found.sets = found.sets or [sure]
+        found.sets = found.sets or [self._short_set(sure, found.at_least)]
         return found
+
+    def _short_set(self, sure: tuple[Change, ...], size: int) -> tuple[Change, ...]:
+        """The last resort: ever longer sets of promising changes until one works, less those that it can spare."""
+        best, self.work_left = sure, WORK_LIMIT // 4
+        with suppress(LimitReached):
+            needed = self._greedy(list(self.rates))
+            order, spare = tuple(dict.fromkeys([*needed, *self.rates])), max(0, size - len(needed))
+            while len(needed) + spare < len(best):
+                if self._by_half_treks(self.changed(order[: len(needed) + spare])):
+                    best = order[: len(needed) + spare]
+                spare = 2 * spare + 1
+            for change in reversed(best):
+                shorter = tuple(other for other in best if other != change)
+                if len(shorter) >= size and self._by_half_treks(self.changed(shorter)):
+                    best = shorter
+        return best
 
     def _try(self, changes: list[Change], size: int, found: Repairs[Change]) -> None:
         count = comb(len(changes), size)
@@ -104,9 +122,12 @@ class Search(Generic[Change]):
         return not half_trek_unsolved(graph)
 
     def _by_degree(self, graph: MixedGraph) -> bool | None:
-        self._spend(DEGREE_COST * (graph.n**2 + OVERHEAD))
-        with suppress(LimitReached):
-            return self.has_degree_one(graph)
+        unknowns = [graph.parents[head].bit_count() for head in members(half_trek_unsolved(graph))]
+        work = DEGREE_COST * (graph.n**2 + OVERHEAD) + sum(unknowns) * len(unknowns) ** 2
+        if work <= self.work_left:
+            self._spend(work)
+            with suppress(LimitReached):
+                return self.has_degree_one(graph)
         return None
 
     def _all_sets(self, changes: list[Change], size: int) -> Iterator[tuple[Change, ...]]:
@@ -121,12 +142,16 @@ class Search(Generic[Change]):
         rng, seen, allowed = random.Random(size), set(), set(changes)
         for attempt in range(SAMPLE):
             order = [c for c in dict.fromkeys([*self.sure(rng if attempt else None), *changes]) if c in allowed]
-            owners = [change for change in order for _ in self.rates[change]]
-            self._spend(len(owners) * self.dimension // 16)
-            columns = [list(column) for column in zip(*(row for c in order for row in self.rates[c]), strict=True)]
-            redundant = null_space(columns, len(columns), len(owners), PRIME)[1] if columns else -1
-            needed = {owner: None for row, owner in enumerate(owners) if not redundant >> row & 1}
-            chosen = tuple(needed | dict.fromkeys(order))[:size]
+            needed = self._greedy(order)
+            chosen = tuple(dict.fromkeys([*needed, *order]))[:size]
             if len(needed) <= size and frozenset(chosen) not in seen:
                 seen.add(frozenset(chosen))
                 yield chosen
+
+    def _greedy(self, order: list[Change]) -> list[Change]:
+        """The changes that stop a direction which those before them leave."""
+        owners = [change for change in order for _ in self.rates[change]]
+        self._spend(len(owners) * self.dimension // 16)
+        columns = [list(column) for column in zip(*(row for c in order for row in self.rates[c]), strict=True)]
+        redundant = null_space(columns, len(columns), len(owners), PRIME)[1] if columns else -1
+        return list({owner: None for row, owner in enumerate(owners) if not redundant >> row & 1})

@@ -15,7 +15,6 @@ from census.graph.mixed import Edge
 from census.identify.formulas import familiar
 from census.identify.formulas.answers import Answers
 from census.identify.formulas.expression import Expression, Ratio, product
-from census.identify.formulas.factoring import cancelled
 from census.identify.formulas.familiar import Reason
 from census.identify.formulas.linear import Space, cramer, instruments, linear_steps, propagate, whole_space
 from census.identify.formulas.point import Combination, Point
@@ -152,8 +151,10 @@ class Coefficients:
         for head in self._open_heads():
             point.spend(min(graph.n**4, 400_000))
             unknown = sum(1 << direction.node for direction in self.whole(head).directions)
+            # The theorem bars cycles through the head, but any identity that holds at the point will do.
+            children = [0] * graph.n if graph.descendants[head] & graph.parents[head] else graph.children
             tails, rows, columns, _ = smallest_minor(
-                graph.parents, graph.children, unknown, point.structure, point.sigma, head
+                graph.parents, children, unknown, point.structure, point.sigma, head
             )
             if tails & self.wanted[head]:
                 sources, given = (list(map(point.variable, members(nodes))) for nodes in (rows, columns))
@@ -178,7 +179,7 @@ class Coefficients:
             if found:
                 best = min(found, key=lambda branch: branch.size)
                 constant, leading = best.shortest_polynomial()
-                return self._add_eliminated(best.edge, cancelled(Ratio(product(constant, sign=-1), leading)))
+                return self._add_eliminated(best.edge, Ratio(product(constant, sign=-1), leading))
         return False
 
     def _add_eliminated(self, edge: Edge, ratio: Ratio) -> bool:

@@ -7,6 +7,8 @@ of Tian's decomposition, without leaving Σ.
 """
 
 from collections.abc import Iterable, Sequence
+from itertools import combinations
+from itertools import product as pairs_of
 from typing import NamedTuple
 
 from flint import nmod, nmod_mat
@@ -86,6 +88,22 @@ def cramer(rows: list[Combination], given: list[Combination], cause: Combination
     """The coefficient of `cause` in the instrumental-variable regression of `outcome` on it and `given`."""
     k = len(given)
     return Ratio(*_minors(rows, [*given, cause, outcome], [[*range(k), k + 1], [*range(k), k]]))
+
+
+def partial_covariance(first: Combination, second: Combination, nodes: list[int], wanted: nmod) -> Ratio | None:
+    """The smallest ratio det Σ[S + first, T + second] / det Σ[S, T] that has a value, for S and T among `nodes`."""
+    point = first.point
+    variables = list(map(point.variable, nodes))
+    for size in range(1, len(nodes)):
+        for left, right in pairs_of(combinations(variables, size), repeat=2):
+            point.spend(8 * size * size)
+            rows, columns = [*left, first], [*right, second]
+            values = [[row.products[column.node] for column in right] + [row.covariance_value(second)] for row in rows]
+            values[-1][-1] -= wanted
+            if not nmod_mat(values, PRIME).det() and nmod_mat([row[:-1] for row in values[:-1]], PRIME).det():
+                places = list(range(size + 1))
+                return Ratio(*_minors(rows, columns, [places]), *_minors(rows[:-1], columns[:-1], [places[:-1]]))
+    return None
 
 
 class Step(NamedTuple):

@@ -11,10 +11,11 @@ from census.identify.formulas import familiar
 from census.identify.formulas.answers import Answers
 from census.identify.formulas.coefficients import Coefficients, Stored
 from census.identify.formulas.expression import ONE, UNKNOWN, ZERO, Ratio, product
-from census.identify.formulas.factoring import cancelled
 from census.identify.formulas.familiar import Reason
+from census.identify.formulas.linear import partial_covariance
 from census.identify.formulas.point import Combination, Point
 from census.identify.formulas.targets import Coefficient, ErrorCovariance, Target
+from census.kernels.bits import members
 
 if TYPE_CHECKING:
     from census.identify.formulas.elimination import Branch
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
 SEED = 1 << 20
 # Each stage has this much work to itself, about a second, so that a costly one cannot starve those after it.
 STAGE_WORK = 2_000_000
+# All minors are tried in mixed components up to this size.
+MAX_SEARCHED_NODES = 6
 
 
 class Solver:
@@ -79,7 +82,7 @@ class Solver:
         if denominator is ZERO or numerator.value != denominator.value * target.value(self.point):
             return False
         self.answers[target].reason = reason
-        self.answers.add_formula(target, cancelled(ratio) if reason.name == familiar.ALGEBRA else ratio)
+        self.answers.add_formula(target, ratio)
         return True
 
     def by_algebra(self, target: Target, degree: int) -> None:
@@ -87,6 +90,8 @@ class Solver:
         spaces, point = self.coefficients.propagated()[0], self.point
         algebra = Reason(familiar.ALGEBRA)
         if degree == 1 and self.offer(target, target.ratio(point, lambda node: spaces[node].base), algebra):
+            return
+        if degree == 1 and isinstance(target, ErrorCovariance) and self._by_partial_covariance(target):
             return
         for branch, ratio in self._parametrisations(target, degree):
             polynomial = branch.polynomial_of(ratio, degree)
@@ -96,6 +101,13 @@ class Solver:
                     return
             elif polynomial and self.answers.add_polynomial(target, polynomial):
                 return
+
+    def _by_partial_covariance(self, target: ErrorCovariance) -> bool:
+        block = self.coefficients.blocks[target.a]
+        nodes = list(members(block | union_over(self.point.graph.parents, block)))
+        first, second = (self.coefficients.whole(node).base for node in (target.a, target.b))
+        ratio = len(nodes) <= MAX_SEARCHED_NODES and partial_covariance(first, second, nodes, target.value(self.point))
+        return bool(ratio and self.offer(target, ratio, Reason(familiar.ALGEBRA)))
 
     def _parametrisations(self, target: Target, degree: int) -> Iterator[tuple["Branch", Ratio]]:
         """The target as a function of one coefficient, in the order that promises the shortest result."""
