@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from census.algebra.polynomial import covariance_ring, evaluate, from_text
-from census.checks.sample import sample_rows
 from census.constraints.minors import Minor, generic_covariance, vanishing_minors
 from census.constraints.verma import chain_to
 from census.graph.flow import trek_system
@@ -14,6 +13,7 @@ from census.graph.separation import d_separated
 from census.kernels.bits import mask_of, members
 from census.kernels.field import PRIME
 from census.store.reader import Census, Row
+from census.store.sample import sample_rows
 
 USES = ("classes", "constraints", "class_properties", "explanations")
 

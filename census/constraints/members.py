@@ -6,12 +6,12 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from census.constraints.tian import ancestors_in_block
 from census.constraints.verma import Chain, blocks_on_the_way, chain_to, joined_nodes
 from census.graph.canonical import bit_images, relabellings
 from census.graph.label import decode, decode_parents, decode_siblings
 from census.graph.mixed import MixedGraph
 from census.graph.structure import union_over
+from census.identify.tian import ancestors_in_block
 from census.kernels.bits import mask_of, members
 from census.kernels.jit import Matrix, Vector, kernel, matrix, vector
 from census.kernels.native import compiled

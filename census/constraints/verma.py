@@ -16,10 +16,10 @@ from census.algebra.polynomial import Polynomial, covariance_pairs, normalised, 
 from census.constraints.minors import Minor, minimal_minors, vanishing_minors
 from census.constraints.quotient import Quotient, symbolic_covariance
 from census.constraints.slopes import MODULUS, Probe, Slope
-from census.constraints.tian import Step, conditional_model, tian_step
 from census.graph.decompose import strong_components
 from census.graph.mixed import MixedGraph, inverse_permutation
 from census.graph.structure import reach, union_over
+from census.identify.tian import Step, conditional_model, tian_step
 from census.kernels.bits import mask_of, members
 from census.kernels.jit import Matrix, Vector, kernel, vector
 

@@ -9,7 +9,6 @@ from census.algebra.polynomial import evaluate, to_text
 from census.constraints.catalogue import catalogue, own_chains
 from census.constraints.members import chain_fingerprints
 from census.constraints.minors import Minor, generic_covariance
-from census.constraints.tian import component_covariance, tian_step
 from census.constraints.verma import chain_to, verma_polynomial
 from census.graph.decompose import mixed_components, restrict_to_heads
 from census.graph.flow import trek_system
@@ -17,6 +16,7 @@ from census.graph.label import encode, pair_count
 from census.graph.mixed import MixedGraph
 from census.identify.degree import dimension
 from census.identify.rational import Point, covariance_at, random_point
+from census.identify.tian import component_covariance, tian_step
 from census.kernels.field import PRIME
 from tests.support import graph, mixed_graphs, random_graph
 
