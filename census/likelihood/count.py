@@ -1,0 +1,91 @@
+"""The ML degree of a core: monodromy counts critical points from below, and power series bound them from above."""
+
+from itertools import chain
+from typing import NamedTuple
+
+from census.kernels.bits import size
+from census.kernels.sampling import mix
+from census.likelihood.bound import Bound, Line, curve_bound, usual_level
+from census.likelihood.cores import Core
+from census.likelihood.degree import Degree, Method
+from census.likelihood.monodromy import LOOPS, Station, exchange, generic_station, plant, wander
+from census.likelihood.series import PRIMES
+from census.likelihood.system import System, build_system
+
+# The steps that a path may take in each round of monodromy.
+PATIENCE = (300, 600, 600, 600, 1200, 1200)
+# Up to this degree the series follow a generic line, which needs no further argument.
+GENERIC_UP_TO = 40
+
+
+class Count(NamedTuple):
+    """What is known of the ML degree, and the critical points that were found for a generic S."""
+
+    degree: Degree
+    system: System
+    station: Station
+
+
+class _Search:
+    def __init__(self, core: Core, reach: int, seed: int) -> None:
+        self.core, self.reach, self.seed, self.draws = core, reach, seed, 0
+        self.system = build_system(core, self.next_seed())
+        self.station = generic_station(self.system, self.next_seed())
+        self.loops = 0
+        graph = core.graph
+        # The variance of a node with few children gives short series.
+        self.nodes = sorted(
+            range(core.block),
+            key=lambda v: (size(graph.children[v]), -size(graph.parents[v]) - size(graph.siblings[v])),
+        )
+
+    def next_seed(self) -> int:
+        self.draws += 1
+        return mix(self.seed, self.draws)
+
+    def explore(self, patience: int) -> None:
+        """One round of monodromy with a new station, which replaces the old one unless it has fewer points."""
+        stations = self.station, generic_station(self.system, self.next_seed())
+        if len(self.station) <= GENERIC_UP_TO:
+            plant(self.system, self.station, self.next_seed(), patience)
+            exchange(self.system, stations, min(self.reach, GENERIC_UP_TO) + 1, patience)
+        if max(map(len, stations)) > GENERIC_UP_TO and self.reach > GENERIC_UP_TO:
+            # If the curve over a special line were one of several, some of these loops would lead to another.
+            if self.loops < LOOPS // 2:
+                self.loops += wander(self.system, max(stations, key=len), self.next_seed(), patience)
+            exchange(self.system, stations, self.reach + 1, patience)
+        self.station = max(reversed(stations), key=len)
+
+    def bound(self, prime: int, expected: int, level: int) -> Bound | None:
+        """An upper bound on the ML degree."""
+        special = self.nodes[:2] if self.loops >= LOOPS // 2 else []
+        for node in chain(special, [None]):
+            bound = curve_bound(self.core, Line(node, prime, self.next_seed()), expected, level)
+            # A curve with fewer points than were found is one of several.
+            if bound is None or bound.degree >= len(self.station):
+                return bound
+            self.nodes = self.nodes[1:]
+        return None
+
+
+def count_points(core: Core, reach: int, seed: int) -> Count:
+    """Gives up, with a lower bound, once it has found more than `reach` critical points."""
+    search, bound = _Search(core, reach, seed), None
+    for turn, patience in enumerate(PATIENCE):
+        search.explore(patience)
+        found = len(search.station)
+        if found > reach:
+            break
+        if found and (bound is None or bound.degree < found):
+            bound = search.bound(PRIMES[0], found, usual_level(found))
+        if bound and bound.degree == found:
+            return Count(Degree(found, Method.MONODROMY), search.system, search.station)
+        # The last few points may be too ill-conditioned to follow. Functions of a higher degree over another prime
+        # then check that those which were left are independent.
+        if bound and 8 * (bound.degree - found) <= bound.degree and turn >= 2:
+            second = search.bound(PRIMES[1], bound.degree, bound.level + 1)
+            if second and second.degree in (found, bound.degree):
+                method = Method.MONODROMY if second.degree == found else Method.TWO_PRIMES
+                return Count(Degree(second.degree, method), search.system, search.station)
+            bound = second
+    return Count(Degree(max(len(search.station), 1), Method.LOWER_BOUND), search.system, search.station)
