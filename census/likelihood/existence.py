@@ -1,0 +1,19 @@
+"""When the maximum likelihood estimate exists: the likelihood must be bounded, and its supremum attained.
+
+Boundedness is settled by Drton, Fox, Käufl and Pouliot, *The maximum likelihood threshold of a path diagram* (2019).
+For positive definite S the likelihood has compact level sets in the cone, so a closed model attains its supremum.
+"""
+
+from census.graph.mixed import MixedGraph
+from census.graph.structure import closure, union_over
+from census.kernels.bits import size
+
+
+def largest_family(graph: MixedGraph) -> int:
+    """The most nodes in a connected component of the bidirected edges together with its parents."""
+    return max(size(district | union_over(graph.parents, district)) for district in set(closure(graph.siblings)))
+
+
+def threshold(graph: MixedGraph) -> int:
+    """The sample size from which the likelihood is almost surely bounded, with the means estimated."""
+    return largest_family(graph) + 1
