@@ -4,9 +4,12 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
+from flint import fmpz_poly
 from passagemath_singular import GF, QQ, PolynomialRing, TermOrder
 from sage.libs.singular.function import lib, singular_function
 from sage.libs.singular.option import opt_ctx
+
+from census.algebra.budget import Budget
 
 
 @cache
@@ -33,17 +36,20 @@ def procedure(name: str, library: str = "") -> Any:
     return singular_function(name)
 
 
-def basis(target: Any, generators: Sequence[Any], degree: int = 0) -> list[Any]:
+def basis(target: Any, generators: Sequence[Any], budget: Budget, degree: int = 0) -> list[Any]:
     """A Gröbner basis in the ring `target`. With a `degree`, only that far, which needs homogeneous generators."""
+    budget.spend(0)
     with opt_ctx(deg_bound=degree):
-        return [element for element in procedure("std")(target.ideal(generators), ring=target) if element]
+        found = [element for element in procedure("std")(target.ideal(generators), ring=target) if element]
+    # Singular cannot be stopped, so the work is estimated afterwards and the next call is refused.
+    budget.left -= len(found) * sum(element.number_of_terms() for element in found)
+    return found
 
 
-def remainders(target: Any, polynomials: Sequence[Any], divisors: Sequence[Any]) -> list[Any]:
-    """Normal forms by a Gröbner basis."""
-    ideal = target.ideal(divisors)
-    reduced = procedure("reduce")(target.ideal(polynomials), ideal, ring=target, attributes={ideal: {"isSB": 1}})
-    return list(reduced)
+def hilbert_numerator(target: Any, groebner_basis: Sequence[Any]) -> fmpz_poly:
+    """The Hilbert series of the quotient ring, times (1 − t) for each variable."""
+    leads = target.ideal([element.lm() for element in groebner_basis])
+    return fmpz_poly([int(c) for c in procedure("hilb")(leads, 1, ring=target, attributes={leads: {"isSB": 1}})])
 
 
 def from_flint(target: Any, polynomial: Any) -> Any:

@@ -9,6 +9,7 @@ from census.algebra.polynomial import (
     covariance_matrix,
     covariance_ring,
     determinant,
+    to_text,
 )
 from census.graph.mixed import Edge, MixedGraph
 from census.kernels.bits import members
@@ -47,3 +48,10 @@ def fibre_equations(graph: MixedGraph) -> dict[Edge, Polynomial]:
         for a, b in combinations(range(graph.n), 2)
         if not graph.siblings[a] >> b & 1
     }
+
+
+def elimination_text(graph: MixedGraph) -> str:
+    """The vanishing ideal as a saturation followed by an elimination, neither of them carried out."""
+    equations = ", ".join(map(to_text, fibre_equations(graph).values()))
+    saturation = f"saturate(ideal({equations}), {to_text(structure_determinant(graph))})"
+    return f"eliminate({', '.join([saturation, *coefficient_names(graph)])})"

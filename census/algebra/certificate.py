@@ -1,0 +1,46 @@
+"""Shows that an ideal is saturated by computing on a random linear section, in a few variables in place of fifteen.
+
+Let the homogeneous prime ideal P be the saturation of J by some divisors. If on a random linear subspace none of
+them is a zero divisor modulo J, then J and P agree there, and Nakayama's lemma carries the equality back one
+hyperplane at a time. A subspace of one dimension more than the codimension serves if P is Cohen-Macaulay, and each
+unit of missing depth takes one more. A form of degree d is no zero divisor exactly when adding it to the ideal
+multiplies the Hilbert series by 1 − t^d.
+"""
+
+from collections.abc import Sequence
+from math import comb
+
+from flint import fmpz_poly
+
+from census.algebra import engine
+from census.algebra.budget import Budget
+from census.algebra.polynomial import Polynomial
+from census.algebra.slices import Slice
+
+# The largest section has this many more variables than the codimension.
+MAX_EXTRA_VARIABLES = 4
+_WORK_PER_MONOMIAL = 300
+_T = fmpz_poly([0, 1])
+
+
+def obstacles(
+    generators: Sequence[Polynomial], divisors: Sequence[Polynomial], codimension: int, budget: Budget
+) -> list[Polynomial]:
+    """No divisors if the generators' ideal is shown to be saturated by all; else those that it is worth dividing by."""
+    highest = max(int(polynomial.total_degree()) for polynomial in [*generators, *divisors])
+    for dimension in range(codimension + 1, codimension + MAX_EXTRA_VARIABLES + 1):
+        # The next bases are dense, and once started they cannot be stopped.
+        budget.spend(_WORK_PER_MONOMIAL * comb(highest + dimension - 1, dimension - 1))
+        section = Slice.linear(generators[0].context().nvars(), dimension)
+        basis = engine.basis(section.ring, list(map(section.restrict, generators)), budget)
+        series = engine.hilbert_numerator(section.ring, basis)
+        defects = [
+            engine.hilbert_numerator(section.ring, engine.basis(section.ring, [*basis, section.restrict(h)], budget))
+            - series * (1 - _T ** int(h.total_degree()))
+            for h in divisors
+        ]
+        # A defect of finite length may come from the section's being too small.
+        suspects = [h for h, defect in zip(divisors, defects, strict=True) if defect % (1 - _T) ** dimension != 0]
+        if suspects or not any(defect != 0 for defect in defects):
+            return suspects
+    return list(divisors)

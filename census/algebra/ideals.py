@@ -1,0 +1,99 @@
+"""Minimal generators of a model's vanishing ideal over the rationals, by whichever method suits its codimension."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, combinations_with_replacement
+from typing import NamedTuple
+
+from census.algebra.budget import Budget
+from census.algebra.hypersurface import equation_of, quotient_of
+from census.algebra.polynomial import Polynomial, minor, multidegree, normalised
+from census.algebra.saturation import saturated_generators
+from census.algebra.slices import hypersurface_multidegree
+from census.algebra.substitution import Plan, System, plans
+from census.algebra.supports import monomial_count
+from census.errors import LimitReached
+from census.graph.mixed import MixedGraph
+from census.kernels.field import PRIME
+from census.kernels.linalg import determinant
+from census.kernels.sampling import model_point
+
+# Vanishing minors up to this order start the saturation, which then prefers them as generators.
+_SEED_ORDER = 3
+_PLANS_TRIED = 6
+
+
+class Limits(NamedTuple):
+    """The most monomials that a hypersurface's multidegree may have, and the work allowed for Gröbner bases."""
+
+    candidates: float
+    work: float
+
+
+NO_LIMITS = Limits(float("inf"), float("inf"))
+
+
+class Ideal(NamedTuple):
+    """`generators` is None past the limits; a hypersurface has its multidegree even then."""
+
+    generators: list[Polynomial] | None
+    multidegrees: list[tuple[int, ...]] | None
+    # The argument that no generator is missing: `dimension`, `irreducible` or `saturated`.
+    method: str | None
+
+
+def _complete(generators: Sequence[Polynomial], n: int, method: str) -> Ideal:
+    return Ideal(list(map(normalised, generators)), [multidegree(generator, n) for generator in generators], method)
+
+
+def _vanishing_minors(graph: MixedGraph) -> Iterator[Polynomial]:
+    sigma = model_point(graph.parents, graph.siblings, 0, PRIME)[2]
+    for order in range(1, _SEED_ORDER + 1):
+        for rows, columns in combinations_with_replacement(combinations(range(graph.n), order), 2):
+            if not determinant([[sigma[a][b] for b in columns] for a in rows], order, PRIME):
+                yield minor(graph.n, rows, columns)
+
+
+def ordered_plans(graphs: Sequence[MixedGraph]) -> list[Plan]:
+    """The different plans of all the graphs, those with the fewest unknowns and the least cost first."""
+    found: dict[object, Plan] = {}
+    for plan in sorted((plan for graph in graphs for plan in plans(graph)), key=lambda p: (p.unknowns, p.cost)):
+        found.setdefault((plan.graph, frozenset((node, frozenset(others)) for node, others in plan.steps)), plan)
+    return list(found.values())
+
+
+def _hypersurface(ordered: Sequence[Plan], limits: Limits) -> Ideal:
+    systems, quotients, n = [], [], ordered[0].graph.n
+    for system in map(System, ordered[:_PLANS_TRIED]):
+        systems.append(system)
+        for equation in system.equations:
+            if not any(equation.degrees()[system.unknowns.start :]):
+                return _complete([equation.project_to_context(system.covariances)], n, "irreducible")
+        if len(system.unknowns) > 1 or len(system.equations) == 1:
+            break
+        quotients.append(quotient_of(system))
+        if quotients[-1].irreducible:
+            break
+    best = min(quotients, key=lambda quotient: quotient.candidates, default=None)
+    if best and best.candidates <= limits.candidates:
+        return _complete([equation_of(best)], n, "irreducible")
+    degrees = best.degrees if best and best.irreducible else hypersurface_multidegree(systems[0])
+    if monomial_count(degrees) <= limits.candidates and (found := _saturated(systems[0], limits)).generators:
+        return found
+    return Ideal(None, [degrees], None)
+
+
+def _saturated(system: System, limits: Limits) -> Ideal:
+    # With an unknown to eliminate, a class that does not finish early seldom finishes at all.
+    budget = Budget(limits.work / 8 ** len(system.unknowns))
+    try:
+        generators = saturated_generators(system, list(_vanishing_minors(system.graph)), budget)
+    except LimitReached:
+        return Ideal(None, None, None)
+    return _complete(generators, system.graph.n, "saturated")
+
+
+def vanishing_ideal(ordered: Sequence[Plan], codimension: int, limits: Limits) -> Ideal:
+    """The ideal of this codimension that the graphs of some `ordered_plans` share."""
+    if codimension == 0:
+        return Ideal([], [], "dimension")
+    return _hypersurface(ordered, limits) if codimension == 1 else _saturated(System(ordered[0]), limits)
