@@ -54,14 +54,15 @@ async def lookup(
     effect: Annotated[str | None, Query(description="Total effects to identify, such as `z -> y`.")] = None,
 ) -> Response:
     """The JSON of `census lookup`. Keys that a limit stopped are null, and listed in `undecided`."""
-    keys = [key.strip() for key in only.split(",")] if only else None
+    keys = tuple(sorted({key.strip() for key in only.split(",")})) if only else None
     return Response(await service.lookup(graph, keys, (effect,) if effect else ()), media_type=_JSON)
 
 
 @router.post("/lookup")
 async def lookup_long_text(service: Served, body: Lookup) -> Response:
     """The same, for a model too long for an address."""
-    return Response(await service.lookup(body.graph, body.only, tuple(body.effects)), media_type=_JSON)
+    keys = tuple(sorted(set(body.only))) if body.only else None
+    return Response(await service.lookup(body.graph, keys, tuple(body.effects)), media_type=_JSON)
 
 
 @router.get("/convert", response_class=Response, responses={200: {"content": {"text/plain": {}}}})

@@ -66,8 +66,11 @@ def create_app(service: Service, hosts: Sequence[str] = ()) -> FastAPI:
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        yield
-        service.close()
+        try:
+            await service.warm_up()
+            yield
+        finally:
+            service.close()
 
     app = FastAPIOffline(
         title="sem-census",

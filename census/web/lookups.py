@@ -1,18 +1,30 @@
-"""Lookups as the server and its workers make them."""
+"""Lookups as the server's workers make them."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any, NoReturn
 
 from census.formats.read import read_text
 from census.formats.write import write_text
 from census.graph.mixed import NamedGraph
-from census.report.record import Record, build_record
+from census.report.record import build_record
 from census.report.subject import Subject, effect_pairs
 from census.store.reader import Census
 from census.web.pool import MEMORY_LIMIT
+from census.web.resident import ResidentCensus
 from census.worker import Worker
+
+
+class Costly(Exception):
+    """A lookup that was taken to be quick is not."""
+
+
+class _NoWorker(Worker):
+    def run(self, seconds: float, function: Callable[..., Any], *arguments: Any) -> NoReturn:
+        raise Costly
 
 
 @dataclass(frozen=True)
@@ -20,32 +32,33 @@ class Site:
     """What a worker needs to know of the server."""
 
     directory: Path
+    scratch: Path
     timeout: float
 
     @property
     def census(self) -> Census:
-        return _census(self.directory)
+        return _census(self)
 
-    def subject(self, named: NamedGraph, effects: tuple[str, ...] = ()) -> Subject:
-        return Subject(named, self.census, _worker(), self.timeout, effect_pairs(named, effects))
-
-
-@cache
-def _census(directory: Path) -> Census:
-    return Census(directory)
+    def subject(self, named: NamedGraph, effects: tuple[str, ...] = (), quick: bool = False) -> Subject:
+        return Subject(named, self.census, _worker(quick), self.timeout, effect_pairs(named, effects))
 
 
 @cache
-def _worker() -> Worker:
-    return Worker(MEMORY_LIMIT)
+def _census(site: Site) -> Census:
+    return ResidentCensus(site.directory, site.scratch)
 
 
-def record_json(record: Record) -> bytes:
-    return json.dumps(record, ensure_ascii=False, separators=(",", ":")).encode()
+@cache
+def _worker(quick: bool) -> Worker:
+    return _NoWorker() if quick else Worker(MEMORY_LIMIT)
 
 
-def lookup_json(site: Site, text: str, only: list[str] | None, effects: tuple[str, ...]) -> bytes:
-    return record_json(build_record(site.subject(read_text(text), effects), only))
+def lookup_json(site: Site, text: str, only: tuple[str, ...] | None, effects: tuple[str, ...], quick: bool) -> bytes:
+    """With `quick`, raise Costly rather than start a computation that may take seconds."""
+    subject = site.subject(read_text(text), effects, quick)
+    if quick and not subject.row:
+        raise Costly
+    return json.dumps(build_record(subject, only), ensure_ascii=False, separators=(",", ":")).encode()
 
 
 def converted(text: str, format: str) -> str:

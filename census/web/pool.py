@@ -3,7 +3,9 @@
 import asyncio
 import os
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import psutil
@@ -31,14 +33,18 @@ class _ParentWorker(Worker):
         super().close()
 
 
-def _in_background(function: Callable[..., Result], *arguments: Any) -> Result:
-    """Stored lookups, which the server answers itself, get the processor first."""
-    os.nice(max(0, _NICENESS - os.nice(0)))
+def _at_niceness(niceness: int, function: Callable[..., Result], *arguments: Any) -> Result:
+    os.nice(max(0, niceness - os.nice(0)))
     return function(*arguments)
 
 
 class Pool:
-    def __init__(self, size: int, queue: int, seconds: float) -> None:
+    """Each job may take `seconds`. A pool in the `background` yields the processor to the others."""
+
+    def __init__(self, size: int, queue: int, seconds: float, background: bool = True) -> None:
+        self.size = size
+        self._niceness = _NICENESS if background else 0
+        self._threads = ThreadPoolExecutor(size)
         self._workers = [_ParentWorker(MEMORY_LIMIT) for _ in range(size)]
         self._idle = list(self._workers)
         self._free = asyncio.Semaphore(size)
@@ -56,7 +62,8 @@ class Pool:
                 raise Overloaded("the server is busy with other requests of this kind; try again shortly") from None
             worker = self._idle.pop()
             try:
-                return await asyncio.to_thread(worker.run, self._seconds, _in_background, function, *arguments)
+                job = partial(worker.run, self._seconds, _at_niceness, self._niceness, function, *arguments)
+                return await asyncio.get_running_loop().run_in_executor(self._threads, job)
             finally:
                 self._idle.append(worker)
                 self._free.release()

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from census.errors import CensusError, InputError
 from census.formats.builder import excerpt
+from census.graph.label import MAX_NODES, empty_code
 from census.store.queries import saved_queries, saved_query
 from census.web import manual, objects, sandbox, search
 from census.web.explorer import EXAMPLES, report_html
@@ -31,8 +32,7 @@ class Model(BaseModel):
 
 
 async def _report(service: Service, model: Model) -> tuple[str, str]:
-    stored = not model.graph.strip() or service.stored(model.graph)
-    pool = service.pages if stored and not model.add else service.live
+    pool = service.pages if not model.graph.strip() or service.is_small(model.graph) else service.live
     return await pool.run(report_html, service.site, model.graph, model.add, model.remove, model.effect)
 
 
@@ -61,7 +61,7 @@ def _number(label: str) -> int:
 
 @router.get("/graph/{label}")
 async def graph_page(service: Served, label: str) -> str:
-    pool = service.pages if service.census.row("graphs", _number(label)) else service.live
+    pool = service.pages if _number(label) < empty_code(MAX_NODES) else service.live
     return await pool.run(objects.graph_page, service.site, _number(label))
 
 
@@ -105,6 +105,11 @@ async def completeness(service: Served) -> str:
 @router.get("/cite")
 def cite(service: Served) -> str:
     return manual.citation_page(service.census.manifest)
+
+
+@router.get("/favicon.ico")
+async def icon() -> Response:
+    return RedirectResponse("/static/icon.svg")
 
 
 @router.get("/findings")

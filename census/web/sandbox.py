@@ -4,6 +4,7 @@ DuckDB's own switches keep it from files, the network, extensions and settings. 
 functions is killed at its limits on time and memory, which DuckDB does not always keep to.
 """
 
+import glob
 import json
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -41,8 +42,10 @@ class _LockedCensus(Census):
     @cached_property
     def _connection(self) -> duckdb.DuckDBPyConnection:
         connection = duckdb.connect(config=_SETTINGS)
+        tables = str(self.directory / "tables")
+        allowed = f"{quote(tables)}, {quote(glob.escape(tables))}"  # the views spell their files as patterns
         connection.execute(
-            f"SET allowed_directories = [{quote(str(self.directory / 'tables'))}]; SET enable_progress_bar = false;"
+            f"SET allowed_directories = [{allowed}]; SET enable_progress_bar = false;"
             "SET enable_external_access = false; SET lock_configuration = true"
         )
         return connection

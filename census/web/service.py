@@ -1,62 +1,67 @@
-"""Where each request runs. The server itself answers only what takes a millisecond or two."""
+"""Where each request runs. The server's own process only passes requests on, so nothing can stall it."""
 
-from collections.abc import Callable
+import asyncio
+import os
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any, NoReturn
+from tempfile import TemporaryDirectory
+from typing import Annotated
 
 from fastapi import Depends, Request
 
 from census.formats.read import read_text
-from census.report.record import build_record
-from census.report.subject import Subject
-from census.web.lookups import Site, lookup_json, record_json
+from census.store.reader import Census
+from census.web.lookups import Costly, Site, lookup_json
 from census.web.pool import Pool
-from census.web.resident import ResidentCensus
-from census.worker import Worker
+from census.web.resident import unpack
 
 _SHORT_TEXT = 600  # characters that the server parses itself
-
-
-class _NeedsWorker(Exception):
-    pass
-
-
-class _NoWorker(Worker):
-    def run(self, seconds: float, function: Callable[..., Any], *arguments: Any) -> NoReturn:
-        raise _NeedsWorker
+_STORED_NODES = 5
+_KEPT_ANSWERS = 2000
+_KEPT_BYTES = 30_000
 
 
 class Service:
-    """Queries, graphs beyond the census and pages have separate workers, so that none of them holds up another."""
+    """Stored lookups, other graphs, queries and pages have separate workers, so no kind holds up another."""
 
     def __init__(self, directory: Path | None, timeout: float, workers: int) -> None:
-        self.census = ResidentCensus(directory)
-        self.site = Site(self.census.directory, timeout)
-        self.queries = Pool(workers, 2 * workers, timeout)
+        self.census = Census(directory)
+        self._scratch = TemporaryDirectory(prefix="census-")
+        self.site = Site(self.census.directory, Path(self._scratch.name), timeout)
+        unpack(self.census, self.site.scratch)
         # A lookup spends `timeout` on what it may leave undecided, and has as long again for the rest.
-        self.live = Pool(workers, 2 * workers, 2 * timeout + 5)
-        self.pages = Pool(workers, 10 * workers, 2 * timeout + 5)
-        self._no_worker = _NoWorker()
+        seconds = 2 * timeout + 5
+        self.stored = Pool(min(os.cpu_count() or 1, 2 * workers), 256, seconds, background=False)
+        self.live = Pool(workers, 2 * workers, seconds)
+        self.pages = Pool(workers, 10 * workers, seconds)
+        self.queries = Pool(workers, 10 * workers, timeout)
+        self._answers: dict[tuple[str, tuple[str, ...] | None], bytes] = {}
 
-    def stored(self, text: str) -> Subject | None:
-        """The graph of this text, if it is short and the census has it."""
-        if len(text) <= _SHORT_TEXT:
-            subject = Subject(read_text(text), self.census, self._no_worker)
-            if subject.graph.n <= self.census.manifest.config["nodes"] and subject.row:
-                return subject
-        return None
+    async def warm_up(self) -> None:
+        """Start the workers of stored lookups, so that the first visitors do not wait for their imports."""
+        await asyncio.gather(*(self.lookup(f"a -> b <-> a, c{i}", None, ()) for i in range(self.stored.size)))
 
-    async def lookup(self, text: str, only: list[str] | None, effects: tuple[str, ...]) -> bytes:
-        subject = self.stored(text)
-        if subject and not effects:
-            with suppress(_NeedsWorker):
-                return record_json(build_record(subject, only))
-        return await (self.pages if subject else self.live).run(lookup_json, self.site, text, only, effects)
+    def is_small(self, text: str) -> bool:
+        return len(text) <= _SHORT_TEXT and read_text(text).graph.n <= _STORED_NODES
+
+    async def lookup(self, text: str, only: tuple[str, ...] | None, effects: tuple[str, ...]) -> bytes:
+        if not effects and self.is_small(text):
+            with suppress(Costly):
+                return self._answers.get((text, only)) or await self._quick_lookup(text, only)
+        return await self.live.run(lookup_json, self.site, text, only, effects, False)
+
+    async def _quick_lookup(self, text: str, only: tuple[str, ...] | None) -> bytes:
+        answer = await self.stored.run(lookup_json, self.site, text, only, (), True)
+        if len(answer) <= _KEPT_BYTES:
+            self._answers[text, only] = answer
+            if len(self._answers) > _KEPT_ANSWERS:
+                del self._answers[next(iter(self._answers))]
+        return answer
 
     def close(self) -> None:
-        for pool in self.queries, self.live, self.pages:
+        for pool in self.stored, self.live, self.pages, self.queries:
             pool.close()
+        self._scratch.cleanup()
 
 
 async def _service(request: Request) -> Service:

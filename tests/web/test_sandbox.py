@@ -1,0 +1,117 @@
+import csv
+import io
+import shutil
+import socket
+
+import duckdb
+import pytest
+
+from census.errors import InputError
+from census.store.queries import saved_queries
+from census.web import sandbox
+
+
+@pytest.fixture(scope="module")
+def copy(release, tmp_path_factory):
+    """A census that a failing guard could harm, in a folder with an awkward name."""
+    return shutil.copytree(release.directory, tmp_path_factory.mktemp("sandbox") / "it's [a] copy")
+
+
+@pytest.fixture
+def outside(copy):
+    """A file beside the census and a socket, both the test's own, which no query may reach."""
+    (copy / "secret.csv").write_text("word\nhidden\n")
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.setblocking(False)
+        folder = str(copy).replace("'", "''").replace("[", "?")
+        yield {"folder": folder, "address": f"http://127.0.0.1:{listener.getsockname()[1]}"}
+        with pytest.raises(BlockingIOError):
+            listener.accept()
+    assert {path.name for path in copy.iterdir()} == {"manifest.json", "views.sql", "tables", "secret.csv"}
+
+
+BEYOND_DUCKDB = [
+    "FROM '{folder}/secret.csv'",
+    "FROM '{folder}/tables/../secret.csv'",
+    "FROM read_text('{folder}/secret.csv')",
+    "FROM glob('{folder}/*')",
+    "FROM '{address}/x.csv'",
+    "COPY (SELECT 1) TO '{folder}/written.csv'",
+    "ATTACH '{folder}/written.db'",
+    "INSTALL absent FROM '{address}'",
+    "LOAD '{folder}/secret.csv'",
+    "SET enable_external_access = true",
+    "SET memory_limit = '9GB'",
+]
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        *BEYOND_DUCKDB,
+        *["", "-- nothing", "SELEC 1", "SELECT 1; SELECT 2", "SELECT 1\0; DROP VIEW graphs", "SELECT $1"],
+        *["DROP VIEW graphs", "CREATE TABLE t AS SELECT 1", "PRAGMA version", "EXPLAIN ANALYZE CREATE TABLE t (a INT)"],
+        "FROM system.main.ENABLE_LOGGING(storage = 'file', storage_path = '{folder}/tables/log')",
+        "WITH t AS (FROM query('SELECT 1')) SELECT (FROM t)",
+        "DESCRIBE FROM duckdb_settings()",
+        "SELECT current_setting('allowed_directories')",
+        "SELECT " + "(" * 3000 + "1" + ")" * 3000,
+        "SELECT " + "1 + " * 900 + "error('late')",
+        "SELECT " + "1, " * 7000 + "1",
+    ],
+    ids=lambda query: query[:40].replace("\0", ""),
+)
+def test_refused(copy, outside, query):
+    with pytest.raises(InputError):
+        sandbox.select(copy, query.format(**outside))
+    with pytest.raises(InputError):
+        sandbox.download(copy, query.format(**outside), "csv")
+
+
+@pytest.mark.parametrize("query", BEYOND_DUCKDB)
+def test_the_connection_refuses_without_the_check_of_statements(copy, outside, query):
+    connection = sandbox._LockedCensus(copy).connect([])
+    assert connection.sql("SELECT current_setting('autoinstall_known_extensions')").fetchall() == [(False,)]
+    with pytest.raises(duckdb.Error, match="disabled|locked|requires the extension"):
+        connection.execute(query.format(**outside))
+
+
+def test_values_are_plain_data(copy):
+    query = "SELECT 1.5 AS a, 'nan'::DOUBLE AS a, NULL, [1, 2], {'k': true}, sum(id), DATE '2020-01-02' FROM graphs"
+    found = sandbox.select(copy, f"{query} WHERE nodes = 1; -- the end")
+    assert found["columns"][:2] == ["a", "a"]
+    assert found["rows"] == [[1.5, "NaN", None, [1, 2], {"k": True}, 1, "2020-01-02"]]
+
+
+def test_the_catalogue_can_be_read(copy):
+    assert ["graphs"] in sandbox.select(copy, "SHOW TABLES")["rows"]
+    assert sandbox.select(copy, "DESCRIBE graphs")["rows"][0][0] == "id"
+
+
+def test_every_saved_query_is_allowed(copy):
+    connection = sandbox._LockedCensus(copy).connect([])
+    assert saved_queries()
+    for query in saved_queries():
+        sandbox._check(connection, query.sql)
+
+
+def test_limits_on_rows_and_bytes(copy):
+    found = sandbox.select(copy, "FROM range(1000000) ORDER BY 1 DESC")
+    assert found["truncated"]
+    assert found["rows"] == [[999_999 - number] for number in range(sandbox.MAX_ROWS)]
+    assert not sandbox.select(copy, f"FROM range({sandbox.MAX_ROWS})")["truncated"]
+    with pytest.raises(InputError, match="16 MB"):
+        sandbox.select(copy, "SELECT repeat('x', 1000000) FROM range(20)")
+    with pytest.raises(InputError, match="500,000 rows"):
+        sandbox.download(copy, "FROM range(1000000000)", "parquet")
+
+
+def test_one_query_does_not_affect_the_next(copy):
+    seeded = sandbox.select(copy, "SELECT setseed(0.5)"), sandbox.select(copy, "SELECT random()")
+    assert seeded != (sandbox.select(copy, "SELECT setseed(0.5)"), sandbox.select(copy, "SELECT random()"))
+
+
+def test_text_stays_text_in_a_spreadsheet(copy):
+    query = """SELECT '=1+1' AS "@a", ' -s_1_2' AS b, -3 AS c, ['+'] AS d, '1 -> 2, "x"' AS e"""
+    rows = list(csv.reader(io.StringIO(sandbox.download(copy, query, "csv").decode())))
+    assert rows == [["'@a", "b", "c", "d", "e"], ["'=1+1", "' -s_1_2", "-3", "[+]", '1 -> 2, "x"']]
