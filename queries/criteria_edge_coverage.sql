@@ -1,11 +1,7 @@
 -- Of the edges of degree 1 in graphs with at most C(n,2) edges, how many does each criterion identify?
 WITH verdicts AS (
-    UNPIVOT (
-        SELECT acyclic, criteria_edges.*
-        FROM criteria_edges JOIN parameters USING (id, tail, head) JOIN graphs USING (id)
-        WHERE parameters.degree = 1
-    )
-    ON COLUMNS(* EXCLUDE (id, nodes, acyclic, tail, head))
+    UNPIVOT (FROM criteria_edges JOIN (SELECT id, acyclic FROM graphs) USING (id) WHERE degree = 1)
+    ON COLUMNS(* EXCLUDE (id, nodes, acyclic, tail, head, degree))
     INTO NAME criterion VALUE identified
 )
 SELECT

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from census.checks.sample import sample_rows
 from census.criteria.checker import Rejected, check
 from census.criteria.definitions import CRITERIA, EXTENDS
 from census.criteria.prove import prove
 from census.graph.label import decode, directed_bit
 from census.graph.mixed import NamedGraph
 from census.store.reader import Census, Row
+from census.store.sample import sample_rows
 from census.store.tables.criteria import SPARSE
 
-USES = ("criteria", "criteria_edges", "graphs", "parameters")
+USES = ("criteria", "criteria_edges", "graphs")
 
 _ANY_CLAIM = " OR ".join(f'c."{name}"' for name in CRITERIA)
 _FAULTS = {
@@ -52,9 +52,8 @@ def problems(census: Census) -> Iterator[str]:
         if graph_id is not None:
             yield f"criteria: graph {graph_id} {fault}"
     for row in census.select(
-        f"""SELECT id, tail, head FROM criteria_edges c
-        ANTI JOIN (SELECT id, tail, head FROM parameters WHERE degree = 1) USING (id, tail, head)
-        WHERE {_ANY_CLAIM} ORDER BY ALL LIMIT 3"""
+        f"SELECT id, tail, head FROM criteria_edges c WHERE ({_ANY_CLAIM}) AND degree IS DISTINCT FROM 1 "
+        "ORDER BY ALL LIMIT 3"
     ):
         yield "criteria: the edge {tail} -> {head} of graph {id} is claimed, and its degree is not 1".format(**row)
     for where, count in _SAMPLES.items():

@@ -7,13 +7,15 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 from tabulate import tabulate
 
 from census.errors import InputError
+from census.graph.label import empty_code, node_count
 from census.graph.mixed import MixedGraph
 from census.report.verdicts import file_verdicts, function_verdicts
 from census.store.reader import Census, Row
-from census.store.tables.criteria import SPARSE
+from census.store.tables.criteria import SPARSE, edge_degrees_sql
 
 _SMALLEST = "ORDER BY nodes, num_directed + num_bidirected, acyclic DESC, id DESC"
 
@@ -55,37 +57,49 @@ def _table(title: str, rows: list[Row]) -> str:
 
 
 def _validate(census: Census, keys: str) -> None:
-    if rows := census.select("SELECT id FROM verdicts ANTI JOIN graphs USING (id) LIMIT 1"):
-        raise InputError(f"the census has no graph with the id {rows[0]['id']}")
     if rows := census.select(f"SELECT {keys} FROM verdicts GROUP BY ALL HAVING min(claimed) <> max(claimed) LIMIT 1"):
         place = ", ".join(f"{name} {value}" for name, value in rows[0].items())
         raise InputError(f"two verdicts disagree on {place}; graphs that differ only in their labels are one graph")
-    if "tail" in keys and (rows := census.select(f"FROM verdicts ANTI JOIN parameters USING ({keys}) LIMIT 1")):
-        raise InputError("graph {id} has no edge {tail} -> {head}".format(**rows[0]))
+    for row in census.select(f"FROM verdicts ANTI JOIN cases USING ({keys}) LIMIT 1"):
+        if "tail" in row and census.row("graphs", row["id"]):
+            raise InputError("graph {id} has no edge {tail} -> {head}".format(**row))
+        raise InputError(f"the census has no graph with the id {row['id']}")
 
 
 def _examples(census: Census, query: str, per_edge: bool, count: int) -> list[Row]:
     # Edge text is costly, so only the chosen rows get it.
     edge, order = ("tail || ' -> ' || head AS edge, ", ", tail, head") if per_edge else ("", "")
-    chosen = census.select(f"SELECT id, {edge} degree FROM ({query}) {_SMALLEST}{order} LIMIT {count:d}")
+    chosen = census.select(f"SELECT id, {edge} degree FROM ({query}) {_SMALLEST}{order} LIMIT {max(count, 0):d}")
     ids = ", ".join(str(row["id"]) for row in chosen) or "NULL"
     texts = dict(census.execute(f"SELECT id, edges FROM graphs WHERE id IN ({ids})").fetchall())
     return [{"id": row["id"], "edges": texts[row["id"]]} | row for row in chosen]
 
 
-def _score(census: Census, verdicts: pa.Table, population: str, examples: int) -> Score:
+def _gather_cases(census: Census, keys: str, largest: int, population: str) -> None:
+    """The table `cases`: the truth about whatever has a verdict or counts towards coverage."""
+    # Ids grow with the number of nodes, so a bound on them spares reading the larger graphs.
+    small = f"id < {2 * empty_code(largest)}"
+    counted = f"{SPARSE} AND {population}"
+    cases = (
+        f"SELECT id, nodes, acyclic, num_directed, num_bidirected, degree, {counted} AS counted FROM graphs "
+        f"WHERE {small} AND ({counted} OR id IN (SELECT id FROM verdicts))"
+    )
+    if "tail" in keys:
+        whole = f"WITH whole AS MATERIALIZED (SELECT * EXCLUDE (degree) FROM ({cases}))"
+        cases = f"{whole} FROM whole JOIN ({edge_degrees_sql('whole')}) USING (id)"
+    given = f"SELECT DISTINCT {keys}, claimed FROM verdicts"
+    census.execute(f"CREATE TEMPORARY TABLE cases AS FROM ({cases}) LEFT JOIN ({given}) USING ({keys})")
+
+
+def _score(census: Census, verdicts: pa.Table, nodes: int | None, kind: str, examples: int) -> Score:
     per_edge = "tail" in verdicts.column_names
     keys = "id, tail, head" if per_edge else "id"
-    census.connect(["graphs"]).register("verdicts", verdicts)
+    smallest, largest = map(node_count, pc.min_max(verdicts["id"]).as_py().values())
+    sizes = f"nodes <= {nodes:d}" if nodes else f"nodes BETWEEN {smallest} AND {largest}"
+    census.connect([]).register("verdicts", verdicts)
+    _gather_cases(census, keys, max(largest, nodes or 1), f"{kind} AND {sizes} AND nodes <= 5")
     _validate(census, keys)
-    sizes = "id, nodes, acyclic, num_directed, num_bidirected"
-    if per_edge:
-        truth = f"SELECT {sizes}, tail, head, parameters.degree FROM parameters JOIN graphs USING (id, nodes)"
-    else:
-        truth = f"SELECT {sizes}, degree FROM graphs"
-    given = f"(SELECT DISTINCT {keys}, claimed FROM verdicts)"
-    claims = f"FROM ({truth}) JOIN {given} USING ({keys}) WHERE claimed"
-    identifiable = f"FROM ({truth}) LEFT JOIN {given} USING ({keys}) WHERE degree = 1 AND {SPARSE} AND {population}"
+    claims, identifiable = "FROM cases WHERE claimed", "FROM cases WHERE counted AND degree = 1"
     counts = census.select(f"SELECT count(*) AS claims, count(*) FILTER (degree = 1) AS sound FROM ({claims})")[0]
     coverage = census.select(
         "SELECT nodes, acyclic, count(*) AS identifiable, count(*) FILTER (claimed) AS identified, "
@@ -123,7 +137,7 @@ def score(
     A function takes a `MixedGraph`, whose nodes are 0..n-1, and returns a bool or the pairs (tail, head) that it
     identifies. It is called on each graph with at most C(n,2) edges.
 
-    Coverage is of the graphs on up to `nodes` nodes (by default, the largest size in the file or the census),
+    Coverage is of the graphs on up to `nodes` nodes (by default, of the sizes that the verdicts span),
     and of the acyclic ones alone if `acyclic`.
     """
     census = Census(data)
@@ -136,6 +150,4 @@ def score(
         verdicts = function_verdicts(criterion, [graph_id for (graph_id,) in census.execute(query).fetchall()])
     else:
         verdicts = file_verdicts(Path(criterion), column)
-    # Ids grow with the number of nodes.
-    size = f"{nodes:d}" if nodes else "(SELECT nodes FROM graphs WHERE id = (SELECT max(id) FROM verdicts))"
-    return _score(census, verdicts, f"{kind} AND nodes <= {size}", examples)
+    return _score(census, verdicts, nodes, kind, examples)

@@ -4,9 +4,9 @@ Its columns are `id` and `claimed`, and also `tail` and `head` if the verdicts a
 """
 
 import csv
+import re
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +27,8 @@ _HEADER_WITHIN = 20
 _KEYS = ("id", "edges", "tail", "head")
 _VERDICT_COLUMNS = ("verdict", "identified", "identifiable")
 _YES = ("true", "t", "yes", "y", "1", "1.0", "identified", "identifiable")
-_NO = ("false", "f", "no", "n", "0", "0.0", "", "na", "nan", "null", "none", "inconclusive", "infinite")
+_NO = ("false", "f", "no", "n", "0", "0.0", "inconclusive", "infinite")
+_BLANK = ("", "na", "nan", "null", "none")
 
 
 def _title(cell: str) -> str:
@@ -35,20 +36,16 @@ def _title(cell: str) -> str:
 
 
 def _read_csv(path: Path) -> pa.Table:
-    with path.open(encoding="utf-8-sig") as file:
-        lines = list(islice(file, _HEADER_WITHIN))
-    for skipped, line in enumerate(lines):
+    text = re.sub(r'(?m)^[ \t",;|]*\n', "", path.read_text("utf-8-sig") + "\n")
+    for skipped, line in enumerate(text.split("\n", _HEADER_WITHIN)[:_HEADER_WITHIN]):
         for mark in ",;\t|":
             header = next(csv.reader([line], delimiter=mark), [])
             if {"id", "edges"} & set(map(_title, header)):
+                # Arrow's threads abort the process if they still hold a Python object at exit, so the text is copied.
                 return arrow_csv.read_csv(
-                    path,
+                    pa.BufferReader(pa.scalar(text, pa.large_string()).as_buffer()),
                     arrow_csv.ReadOptions(skip_rows=skipped + 1, column_names=header),
-                    arrow_csv.ParseOptions(
-                        delimiter=mark,
-                        newlines_in_values=True,
-                        invalid_row_handler=lambda row: "error" if row.text.strip(' ",;|\t') else "skip",
-                    ),
+                    arrow_csv.ParseOptions(delimiter=mark, newlines_in_values=True),
                     arrow_csv.ConvertOptions(column_types=dict.fromkeys(header, pa.string())),
                 )
     raise InputError(f"none of the first {_HEADER_WITHIN} lines is a header with a column `id` or `edges`")
@@ -73,7 +70,10 @@ def _in_census_labels(rows: pa.Table) -> pa.Table:
 
     @lru_cache(maxsize=1024)
     def locate(text: str) -> tuple[int, dict[str, int]]:
-        named = read_edges(text)
+        try:
+            named = read_edges(text)
+        except InputError as error:
+            raise InputError(f"{excerpt(text)} in the column `edges`: {error}") from error
         if named.graph.n > MAX_NODES:
             raise InputError(f"{excerpt(text)} has more nodes than any graph of the census")
         place = canonical(named.graph)
@@ -88,7 +88,8 @@ def _in_census_labels(rows: pa.Table) -> pa.Table:
             if name != "id" and row[name] not in numbers:
                 raise InputError(f"{excerpt(row['edges'])} has no node {excerpt(row[name])}")
             values.append(str(graph_id if name == "id" else numbers[row[name]]))
-    return pa.table(columns | {"verdict": rows["verdict"]})
+    located = {name: pa.array(values, pa.string()) for name, values in columns.items()}
+    return pa.table(located | {"verdict": rows["verdict"]})
 
 
 def _interpret(table: pa.Table, column: str | None) -> pa.Table:
@@ -103,17 +104,17 @@ def _interpret(table: pa.Table, column: str | None) -> pa.Table:
     given = pa.table({name: table.column(titles.index(title)) for name, title in chosen.items()})
     with duckdb.connect() as connection:
         connection.register("given", given)
-        rows = connection.sql(
-            "SELECT * FROM (SELECT trim(coalesce(COLUMNS(*)::VARCHAR, ''), e' \\t\\u00a0') FROM given) "
-            "WHERE concat(*COLUMNS(*)) <> ''"
-        ).to_arrow_table()
+        cells = ", ".join(
+            f"trim(coalesce({name}::VARCHAR, ''), ' ' || chr(9) || chr(160)) AS {name}" for name in chosen
+        )
+        rows = connection.sql(f"FROM (SELECT {cells} FROM given) WHERE lower(verdict) NOT IN {_BLANK}").to_arrow_table()
         connection.register("rows", rows if "id" in chosen else _in_census_labels(rows))
         rules = {
             name: (f"regexp_full_match({name}, '[0-9]{{1,18}}([.]0*)?')", "a whole number") for name in ["id", *ends]
         }
         rules["verdict"] = f"lower(verdict) IN {_YES + _NO}", "true or false"
         for name, (valid, expected) in rules.items():
-            if wrong := connection.sql(f"SELECT {name} FROM rows WHERE NOT {valid} LIMIT 1").fetchone():
+            if wrong := connection.execute(f"SELECT {name} FROM rows WHERE NOT {valid} LIMIT 1").fetchone():
                 raise InputError(f"{excerpt(wrong[0])} in the column `{chosen.get(name, name)}` is not {expected}")
         numbers = ", ".join(f"{name}::BIGINT AS {name}" for name in ["id", *ends])
         return connection.sql(f"SELECT {numbers}, lower(verdict) IN {_YES} AS claimed FROM rows").to_arrow_table()
@@ -123,7 +124,7 @@ def file_verdicts(path: Path, column: str | None = None) -> pa.Table:
     """From a Parquet file, or else CSV. `column` names the verdicts where that is not plain."""
     try:
         with path.open("rb") as file:
-            table = pq.read_table(file) if file.read(4) == b"PAR1" else _read_csv(path)
+            table = pq.ParquetFile(path).read() if file.read(4) == b"PAR1" else _read_csv(path)
         verdicts = _interpret(table, column)
         if not len(verdicts):
             raise InputError("there are no verdicts below the header")

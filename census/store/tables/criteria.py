@@ -4,6 +4,7 @@ from census.criteria.definitions import CRITERIA as DEFINITIONS
 from census.graph.label import MAX_NODES, edge_bits
 from census.store.schema import Basis, Column, Table, View
 from census.store.tables.graphs import GRAPH_ID, NODES
+from census.store.tables.parameters import PARAMETERS
 
 # The condition on `graphs` for a row here.
 SPARSE = "2 * (num_directed + num_bidirected) <= nodes * (nodes - 1)"
@@ -39,6 +40,15 @@ CRITERIA = Table(
     rows_per_group=1 << 14,
 )
 
+
+def edge_degrees_sql(ids: str) -> str:
+    """The rows of `parameters` for the graphs in the relation `ids`. A join would first expand all the others."""
+    return (
+        f"WITH chosen AS (FROM parameter_degrees SEMI JOIN {ids} USING (id)) "
+        f"SELECT id, tail, head, degree FROM (WITH parameter_degrees AS (FROM chosen) {PARAMETERS.sql})"
+    )
+
+
 _EDGES = ", ".join(
     f"({n}, {tail + 1}, {head + 1}, {1 << bit})"
     for n in range(2, MAX_NODES)
@@ -55,9 +65,13 @@ CRITERIA_EDGES = View(
         NODES,
         Column("tail", "INTEGER", "The node that the edge leaves."),
         Column("head", "INTEGER", "The node that the edge enters."),
+        Column("degree", "INTEGER", "The truth: the edge's `degree` in `parameters`.", Basis.PROBABILISTIC),
         *(Column(name, "BOOLEAN", f"`{name}` identifies the edge.", Basis.PROBABILISTIC) for name in DEFINITIONS),
     ),
-    f"SELECT id, nodes, tail, head, {_SOLVED} "
-    f"FROM criteria JOIN (VALUES {_EDGES}) AS edge(nodes, tail, head, mask) USING (nodes) WHERE id & mask > 0",
-    ("criteria",),
+    f"""
+    SELECT id, nodes, tail, head, degree, {_SOLVED}
+    FROM ({edge_degrees_sql("criteria")}) JOIN criteria USING (id)
+    JOIN (VALUES {_EDGES}) AS edge(nodes, tail, head, mask) USING (nodes, tail, head)
+    """,
+    ("criteria", *PARAMETERS.uses),
 )
