@@ -11,7 +11,7 @@ def read_graph_lines(argument: str) -> list[NamedGraph]:
     """The graphs in a file, or in standard input for `-`. Blank lines and comments are skipped."""
     source = "standard input" if argument == "-" else argument
     try:
-        with open(0 if argument == "-" else argument, encoding="utf-8-sig") as file:
+        with open(0 if argument == "-" else argument, encoding="utf-8-sig") as file:  # noqa: PTH123 (a descriptor)
             text = file.read(MAX_BATCH_CHARACTERS + 1)
     except OSError as error:
         raise InputError(f"{source}: {error.strerror}") from error

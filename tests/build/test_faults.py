@@ -135,8 +135,8 @@ def test_an_edit_reruns_its_stage_and_those_after_it(cli, built, tmp_path):
         done = cli(*SMALL, "--out", built, "--", "--dry-run", env=os.environ | {"PYTHONPATH": str(source)}, cwd=source)
         return set(re.findall(r"^(?:local)?rule (\w+):", done.stdout + done.stderr, re.MULTILINE))
 
-    assert due("# a comment\n") == {"publish"}
-    assert due("EDITED = True\n") == {"classes", "graphs", "summary", "publish"}
+    assert due("# a comment\n") == {"publish", "all"}
+    assert due("EDITED = True\n") == {"classes", "graphs", "summary", "publish", "all"}
 
 
 def test_an_unknown_format_version_is_refused_by_name(cli, built):

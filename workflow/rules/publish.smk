@@ -71,7 +71,6 @@ rule publish_graphs:
 
 
 rule publish:
-    default_target: True
     input:
         shards=CORE if PLAN.core else CORE + PUBLISHED,
         after=[] if PLAN.core else rules.publish_graphs.output,

@@ -1,0 +1,50 @@
+"""Whole builds on 2 cores from an empty kernel cache: the default one, then six nodes on top of it."""
+
+import os
+import resource
+import subprocess
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.interfaces import BARE
+from benchmarks.timing import BARE_DUCKDB, CENSUS, Figure, process_seconds
+
+
+def build(out: Path, *options: str) -> tuple[float, float, str]:
+    """The seconds until the folder has a census and until the build ends, and its last word."""
+    command = [*CENSUS, "build", "--out", str(out), "--cores", "2", *options]
+    environment = os.environ | {"XDG_CACHE_HOME": str(out.with_name("cache"))}
+    start, readable = time.perf_counter(), 0.0
+    with subprocess.Popen(
+        command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    ) as job:
+        while job.poll() is None:
+            time.sleep(0.2)
+            readable = readable or (time.perf_counter() - start if (out / "manifest.json").exists() else 0)
+        assert job.returncode == 0 and job.stdout
+        return readable, time.perf_counter() - start, " ".join(job.stdout.read().splitlines()[1:])
+
+
+def measure() -> Iterator[Figure]:
+    with TemporaryDirectory() as scratch:
+        out = Path(scratch, "census")
+        readable, seconds, verdict = build(out)
+        yield Figure("`build`, until `graphs` can be queried", readable, note="compiling included")
+        yield Figure("`build`, in all", seconds, note=verdict)
+        _, seconds, verdict = build(out, "--nodes", "6", "--acyclic")
+        yield Figure("`build --nodes 6 --acyclic`, after that", seconds, note=verdict)
+        yield Figure(
+            "the largest job's memory", resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1e6, unit="GB"
+        )
+        yield Figure("disk, shards included", sum(path.stat().st_size for path in out.rglob("*")) / 1e9, unit="GB")
+        bare = process_seconds(BARE_DUCKDB)
+        for task, arguments in {
+            "a grouped count over all rows, 6 nodes": ["sql", "SELECT degree, count(*) FROM graphs GROUP BY ALL"],
+            "`lookup`, 6 nodes": ["lookup", "a -> b -> c -> d -> e -> f, a <-> c, b <-> e, d <-> f"],
+        }.items():
+            yield Figure(task, process_seconds([*CENSUS, *arguments, "--data", out]), BARE, bare)
+        cold = build(Path(scratch, "cold", "census"), "--nodes", "2")[1]
+        warm = build(Path(scratch, "cold", "again"), "--nodes", "2")[1]
+        yield Figure("compiling the kernels", cold - warm, note="a first build of 2 nodes, less a second one")
