@@ -1,5 +1,7 @@
 """A census small enough to build many times."""
 
+from contextlib import suppress
+
 from census.store.manifest import read_manifest
 
 SMALL = ("build", "--nodes", "3", "--core")
@@ -10,4 +12,8 @@ def contents(directory):
 
 
 def shard_times(directory):
-    return {path.relative_to(directory): path.stat().st_mtime_ns for path in directory.glob("shards/*/*.parquet")}
+    times = {}
+    for path in directory.glob("shards/*/*.parquet"):
+        with suppress(FileNotFoundError):  # a running build removes the output of a job that it restarts
+            times[path.relative_to(directory)] = path.stat().st_mtime_ns
+    return times

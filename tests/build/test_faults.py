@@ -26,13 +26,16 @@ def start(*arguments):
 
 
 def test_a_build_killed_twenty_times_resumes_without_redoing_shards(cli, clean_build, tmp_path):
-    clean, seconds = clean_build
     rng, finished, kills, number = random.Random(7), {}, 0, 0
     while kills < 20:
         out = tmp_path / str(number)
         build = start(*SMALL, "--out", out, "--cores", 1)
+        # Most kills wait for a new shard first, so that they fall all over the build on any machine.
+        wanted = len(shard_times(out)) + (rng.random() < 0.7)
+        while len(shard_times(out)) < wanted and build.poll() is None:
+            time.sleep(0.01)
         with suppress(subprocess.TimeoutExpired):
-            assert build.wait(rng.uniform(0.05, 0.3) * seconds) == 0
+            assert build.wait(rng.uniform(0, 1.2) ** 2) == 0
         if build.poll() is None:
             os.killpg(build.pid, signal.SIGKILL)
             build.wait()
@@ -42,10 +45,10 @@ def test_a_build_killed_twenty_times_resumes_without_redoing_shards(cli, clean_b
         # On one core only the newest job, of two shards at most, can have been cut short.
         finished |= {path: times[path] for path in sorted(times, key=times.get)[:-2]}
         if build.returncode == 0:
-            assert contents(out) == contents(clean)
+            assert contents(out) == contents(clean_build)
             finished, number = {}, number + 1
     cli(*SMALL, "--out", out)
-    assert contents(out) == contents(clean)
+    assert contents(out) == contents(clean_build)
     assert finished.items() <= shard_times(out).items()
 
 
@@ -87,7 +90,7 @@ def test_damaged_files_are_named_refused_and_repaired_alone(cli, built, clean_bu
     before = shard_times(built)
     cli(*SMALL, "--out", built)
     assert [built / path for path, written in shard_times(built).items() if written != before[path]] == [shard]
-    assert contents(built) == contents(clean_build[0])
+    assert contents(built) == contents(clean_build)
     cli("verify", built)
 
 

@@ -31,7 +31,7 @@ def test_every_table_on_up_to_four_nodes_is_rebuilt_as_released(cli, release, tm
 def test_plain_snakemake_on_two_cores_builds_what_the_command_does_on_one(clean_build, tmp_path):
     done = snakemake("--cores", "2", "--config", "nodes=3", "core=True", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
-    assert contents(tmp_path / "results") == contents(clean_build[0])
+    assert contents(tmp_path / "results") == contents(clean_build)
 
 
 @pytest.mark.parametrize("setting", ["nodes=9", "node=3", "deep=maybe"])

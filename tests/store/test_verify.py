@@ -1,0 +1,59 @@
+"""Each check passes on the release, and fails on a falsified row."""
+
+import pytest
+
+from census.checks import classes, counts, graphs, parameters
+from census.graph.canonical import canonical
+from census.graph.label import decode
+from census.graph.mixed import MixedGraph
+from census.store.reader import Census
+
+
+def test_the_release_passes(cli):
+    outcomes = [line.split(maxsplit=1)[1] for line in cli("verify").stdout.splitlines()]
+    assert len(outcomes) > 5 and set(outcomes) == {"ok"}
+
+
+def falsified(view, replacement):
+    """The release on up to 4 nodes, with a column of one view replaced."""
+    census = Census()
+    for name in ("graphs", "classes", "parameter_degrees", "six_node_inconclusive"):
+        key = "class_id" if name == "classes" else "id"
+        columns = f"* REPLACE ({replacement})" if name == view else "*"
+        rows = f"SELECT {columns} FROM {name} WHERE {key} < 1 << 19"
+        census.execute(f"CREATE TABLE kept_{name} AS {rows}")
+        census.execute(f"CREATE OR REPLACE VIEW {name} AS FROM kept_{name}")
+    return census
+
+
+@pytest.mark.parametrize(
+    ("check", "view", "replacement", "message"),
+    [
+        (graphs, "graphs", "CASE id WHEN 801 THEN 2 ELSE degree END AS degree", "graph 801 contradicts"),
+        (graphs, "graphs", "CASE degree WHEN 2 THEN 4 ELSE degree END AS degree", "recomputing it gives 2"),
+        (classes, "graphs", "CASE id WHEN 801 THEN 512 ELSE class_id END AS class_id", "class 512 does not match"),
+        (classes, "graphs", "reverse(class_permutation) AS class_permutation", "does not have the ideal"),
+        (parameters, "parameter_degrees", "replace(coefficients, '2', '3') AS coefficients", "graph 816 do not fit"),
+        (parameters, "parameter_degrees", "replace(coefficients, '01', '10') AS coefficients", "gives other degrees"),
+    ],
+)
+def test_a_falsified_column_is_caught(check, view, replacement, message):
+    assert any(message in problem for problem in check.problems(falsified(view, replacement)))
+
+
+def test_a_lost_count_is_caught():
+    census = Census()
+    census.execute("CREATE TABLE kept AS FROM summary WHERE example != 816")
+    census.execute("CREATE OR REPLACE VIEW summary AS FROM kept")
+    found = " ".join(counts.problems(census))
+    assert "Burnside" in found and "labellings" in found and "differs from a count" in found
+
+
+def test_an_isolated_sixth_node_changes_nothing(release):
+    five = release.select("SELECT id, degree FROM graphs WHERE nodes = 5 AND acyclic AND htc = 'inconclusive'")
+    padded = {}
+    for row in five[::10]:
+        graph = decode(row["id"])
+        padded[canonical(MixedGraph((*graph.parents, 0), (*graph.siblings, 0))).id] = row["degree"]
+    release.prefetch("six_node_inconclusive", padded)
+    assert {key: release.row("six_node_inconclusive", key)["degree"] for key in padded} == padded

@@ -1,0 +1,66 @@
+"""The manual's examples run, and its generated pages are current."""
+
+import doctest
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import typer
+
+from census.cli.app import build_app
+from docs.generate import DOCS, findings_page, schema_page
+from tests.support import ROOT
+
+PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
+LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+
+@pytest.fixture
+def scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(DOCS / "examples", tmp_path / "examples"))
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+
+
+def shell(command):
+    return subprocess.run(command, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "console")], ids=lambda page: page.name)
+def test_commands_print_what_the_page_shows(page, scratch):
+    for block in blocks(page, "console"):
+        for command, shown in re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
+            printed = shell(command).stdout
+            assert doctest.OutputChecker().check_output(shown, printed, LOOSELY), f"$ {command}\n{printed}"
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "pycon")], ids=lambda page: page.name)
+def test_python_prints_what_the_page_shows(page, scratch):
+    examples = doctest.DocTestParser().get_doctest("\n".join(blocks(page, "pycon")), {}, page.name, str(page), 0)
+    failed, attempted = doctest.DocTestRunner(optionflags=LOOSELY).run(examples)
+    assert attempted and not failed
+
+
+def test_the_examples_in_the_help_run(scratch):
+    for name, command in typer.main.get_command(build_app()).commands.items():
+        # These three have tests of their own, with a folder to build in or a server to stop.
+        if name not in ("build", "verify", "serve"):
+            done = shell(command.help.partition("Example: ")[2])
+            assert done.returncode == 0, done.stdout
+
+
+def test_links_lead_to_files():
+    links = [(page, link) for page in PAGES for link in re.findall(r"\]\((?!http|#)([^)#\s]+)", page.read_text())]
+    assert links and [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
+
+
+def test_generated_pages_are_current(release):
+    assert (DOCS / "schema.md").read_text() == schema_page()
+    assert (DOCS / "findings.md").read_text() == findings_page(release)
