@@ -49,8 +49,8 @@ class Repairs(Generic[Change]):
 class Search(Generic[Change]):
     """`rates` has, for each change, the conditions that it puts on the `dimension` directions of the fibre.
 
-    Its first changes are the most promising. `sure(None)` is a set that is known to work; given a generator, it may vary. `has_degree_one` is asked about
-    the graphs that the half-trek criterion does not identify, and may raise LimitReached.
+    Its first changes are the most promising. `sure(None)` is a set that is known to work; given a generator, it
+    may vary. `has_degree_one` is asked where the half-trek criterion fails, and may raise LimitReached.
     """
 
     rates: dict[Change, Matrix]
@@ -58,12 +58,12 @@ class Search(Generic[Change]):
     sure: Callable[[random.Random | None], Sequence[Change]]
     changed: Callable[[Sequence[Change]], MixedGraph]
     has_degree_one: Callable[[MixedGraph], bool]
-    work_left: int = WORK_LIMIT
+    work_left: int = 0
 
     def run(self) -> Repairs[Change]:
         strongest = min(self.dimension, max(map(len, self.rates.values()))) or 1
         found: Repairs[Change] = Repairs(max(1, -(-self.dimension // strongest)))
-        sure = tuple(self.sure(None))
+        sure, self.work_left = tuple(self.sure(None)), WORK_LIMIT
         with suppress(LimitReached):
             for size in range(found.at_least, len(sure) + 1):
                 # If the set is only just large enough, each change in it must stop some direction.

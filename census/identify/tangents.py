@@ -30,6 +30,7 @@ class Tangents:
             (a, b) for a in members(heads) for b in members(everything & ~graph.siblings[a] & ~(heads & (2 << a) - 1))
         ]
         jacobian = self.error_gradients(pairs)
+        self.basis: Matrix
         self.basis, self.free = null_space(jacobian, len(pairs), len(moving), PRIME) if moving else ([], 0)
         self.dimension = self.free.bit_count()
 

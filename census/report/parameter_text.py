@@ -25,7 +25,7 @@ _REASONS = {
 }
 
 
-def _status(entry: Entry) -> str:
+def status_text(entry: Entry) -> str:
     if entry["degree"] == 1:
         names = {key: listed(entry[key]) or "nothing" for key in ("instruments", "given")}
         return f"identified {_REASONS.get(entry['reason'], '').format(**names)}".strip()
@@ -35,7 +35,7 @@ def _status(entry: Entry) -> str:
 
 
 def _line(entry: Entry, label: str, nodes: list[str]) -> str:
-    line, text = f"  {label}  {_status(entry)}", entry["formula"] or entry["polynomial"]
+    line, text = f"  {label}  {status_text(entry)}", entry["formula"] or entry["polynomial"]
     kind = "formula" if entry["degree"] == 1 else "polynomial"
     if not text:
         return f"{line}; its {kind} is past the limits" if entry["degree"] else line

@@ -1,4 +1,4 @@
-"""Finds every formula of the graphs of degree 1 that the half-trek criterion misses, and keeps the hard ones."""
+"""Finds a formula for every coefficient of the graphs of degree 1 that the half-trek criterion misses."""
 
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,6 @@ from census.errors import CensusError
 from census.graph.label import decode
 from census.identify.formulas.solver import Solver, parameter_targets
 from census.identify.formulas.targets import Coefficient
-from census.identify.parameters import error_entries
 from census.stages import job
 from census.store.shards import read_shards, write_shard
 from census.store.tables.formulas import FORMULAS
@@ -17,7 +16,7 @@ from census.store.tables.formulas import FORMULAS
 
 def rows_of(graph_id: int) -> list[dict[str, Any]]:
     graph = decode(graph_id)
-    degrees = parameter_targets(dict.fromkeys(graph.directed, 1), dict.fromkeys(error_entries(graph), 1))
+    degrees = parameter_targets(dict.fromkeys(graph.directed, 1), {})
     solver = Solver(graph, degrees, range(graph.n))
     answers = solver.solve()
     if missing := [target for target in degrees if not answers[target].formula]:
@@ -28,10 +27,8 @@ def rows_of(graph_id: int) -> list[dict[str, Any]]:
     ]
 
 
-def run(graphs: list[Path], output: Path, shard: int = 0, shards: int = 1, deep: bool = False) -> None:
+def run(graphs: list[Path], output: Path, shard: int = 0, shards: int = 1) -> None:
     wanted = (pc.field("degree") == 1) & (pc.field("htc") == "inconclusive")
-    if not deep:
-        wanted &= pc.field("acyclic") | (pc.field("nodes") < 5)
     ids = sorted(read_shards(graphs, ["id"], wanted)["id"].to_pylist())
     ours = ids[shard * len(ids) // shards : (shard + 1) * len(ids) // shards]
     write_shard(FORMULAS, [row for graph_id in ours for row in rows_of(graph_id)], output)

@@ -1,6 +1,6 @@
 """Formulas for the graphs of degree 1 that the half-trek criterion misses."""
 
-FORMULA_SHARDS = 4 if PLAN.deep else 1
+FORMULA_SHARDS = 2
 
 
 rule formulas:
@@ -12,12 +12,12 @@ rule formulas:
         "logs/formulas/{nodes}-{shard}.log",
     params:
         code=code("formulas"),
-        deep=lambda wildcards: f"--deep --shards {FORMULA_SHARDS}" if PLAN.deep and wildcards.nodes == "5" else "",
+        shards=lambda wildcards: len(shards("formulas", wildcards.nodes, FORMULA_SHARDS)),
     resources:
         mem_mb=1000,
         runtime=20,
     shell:
-        stage("formulas", "{input} {output} --shard {wildcards.shard} {params.deep}")
+        stage("formulas", "{input} {output} --shard {wildcards.shard} --shards {params.shards}")
 
 
 PUBLISHED += all_shards("formulas", FORMULA_SHARDS)

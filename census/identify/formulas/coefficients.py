@@ -16,6 +16,7 @@ from census.identify.formulas import familiar
 from census.identify.formulas.answers import Answers
 from census.identify.formulas.expression import Expression, Ratio, product
 from census.identify.formulas.familiar import Reason
+from census.identify.formulas.leftover import Setting
 from census.identify.formulas.linear import Space, cramer, instruments, linear_steps, propagate, whole_space
 from census.identify.formulas.point import Combination, Point
 from census.identify.formulas.targets import Coefficient
@@ -73,12 +74,26 @@ class Coefficients:
         """The fibre in terms of each edge's coefficient in turn. Those that settle their heads come first."""
         from census.identify.formulas.elimination import Branch
 
-        spaces, pool = self.propagated()
-        for edge in sorted(edges, key=lambda edge: len(spaces[edge[1]].directions)):
+        for edge in sorted(edges, key=self._freedom):
             if edge not in self._branches:
-                block, degree = self.blocks[edge[1]], self.degrees[edge]
-                self._branches[edge] = Branch(self.point, self.known, pool, block, edge, degree)
+                self._branches[edge] = Branch(self._setting(edge), edge, self.degrees[edge])
             yield self._branches[edge]
+
+    def polynomial_by_two_unknowns(self, edge: Edge) -> list[Expression] | None:
+        """The coefficients of an edge's polynomial, with any edge that settles its own head as the other unknown."""
+        from census.identify.formulas.bivariate import polynomial_of_first
+
+        setting, degree, spaces = self._setting(edge), self.degrees[edge], self.propagated()[0]
+        assert degree
+        heads = [v for v in members(setting.block) if v != edge[1] and len(spaces[v].directions) == 1]
+        seconds = [(next(iter(spaces[v].directions[0].values)), v) for v in heads if self._freedom(edge) == 1]
+        return next(filter(None, (polynomial_of_first(setting, edge, second, degree) for second in seconds)), None)
+
+    def _freedom(self, edge: Edge) -> int:
+        return len(self.propagated()[0][edge[1]].directions)
+
+    def _setting(self, edge: Edge) -> Setting:
+        return Setting(self.point, self.known, self.propagated()[1], self.blocks[edge[1]])
 
     def solve_familiar(self) -> None:
         heads = sorted(self._open_heads(), key=lambda head: self.graph.parents[head].bit_count())
@@ -180,6 +195,10 @@ class Coefficients:
                 best = min(found, key=lambda branch: branch.size)
                 constant, leading = best.shortest_polynomial()
                 return self._add_eliminated(best.edge, Ratio(product(constant, sign=-1), leading))
+            # Where other coefficients have several values, their branches give shorter formulas later.
+            for edge in edges if all(self.degrees[e] in (1, None) for e in self.degrees if block >> e[1] & 1) else ():
+                if line := self.polynomial_by_two_unknowns(edge):
+                    return self._add_eliminated(edge, Ratio(product(line[0], sign=-1), line[1]))
         return False
 
     def _add_eliminated(self, edge: Edge, ratio: Ratio) -> bool:

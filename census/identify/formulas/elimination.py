@@ -5,45 +5,33 @@ equations that are left over are polynomials in x. Their greatest common divisor
 parameter values, is the polynomial of least degree that x satisfies. It is linear if x is identified.
 """
 
-from collections.abc import Iterator
 from functools import cached_property, reduce
 from itertools import zip_longest
 
 from flint import nmod, nmod_poly
 
 from census.graph.mixed import Edge
-from census.identify.formulas.expression import ONE, UNKNOWN, ZERO, Expression, Ratio, at, determinant, product, total
-from census.identify.formulas.factoring import MAX_FACTORED_SIZE, vanishing_factor
-from census.identify.formulas.linear import instruments, propagate, whole_space
-from census.identify.formulas.point import Combination, Point
+from census.identify.formulas.expression import ONE, UNKNOWN, ZERO, Expression, Ratio, at, product, total
+from census.identify.formulas.factoring import vanishing_factor
+from census.identify.formulas.leftover import Leftover, Setting
 from census.identify.formulas.univariate import Coefficients, coefficients, from_coefficients, relation, resultant
-from census.kernels.bits import members
 
-MAX_DEGREE = 12
+# The largest degree of an equation, and the largest order of a Sylvester matrix for another quantity.
+MAX_DEGREE, MAX_ORDER = 12, 24
 # A polynomial with more symbols is worth the time that factoring takes.
 LONG = 5000
+# Equations are factored up to these sizes. A graph has many polynomials, but needs few formulas by elimination.
+MAX_FACTORED_FOR_FORMULA, MAX_FACTORED_FOR_POLYNOMIAL = 12_000, 1200
 
 
 class Branch:
-    """The fibre in terms of the coefficient of `edge`, which takes `degree` values (None: infinitely many).
+    """The fibre in terms of the coefficient of `edge`, which takes `degree` values (None: infinitely many)."""
 
-    Only the nodes of `block`, the edge's mixed component, can depend on it.
-    """
-
-    def __init__(
-        self,
-        point: Point,
-        known: list[dict[int, Expression]],
-        pool: list[Combination],
-        block: int,
-        edge: Edge,
-        degree: int | None,
-    ) -> None:
-        self.point, self.edge, self.degree = point, edge, degree
-        self.root = point.coefficient_value(*edge)
-        tail, head = edge
-        spaces = {v: whole_space(point, v, known[v] | ({tail: UNKNOWN} if v == head else {})) for v in members(block)}
-        self.spaces, self._pool = propagate(spaces, pool)
+    def __init__(self, setting: Setting, edge: Edge, degree: int | None) -> None:
+        self.point, self.edge, self.degree = setting.point, edge, degree
+        self.root = self.point.coefficient_value(*edge)
+        self._leftover = Leftover(setting, {edge: UNKNOWN})
+        self.spaces = self._leftover.spaces
         self._used: list[Expression] = []
         self._coefficients: dict[Expression, Coefficients] = {}
 
@@ -51,33 +39,12 @@ class Branch:
         self.point.spend(100 * polynomial.degree)
         return coefficients(polynomial, self._coefficients)
 
-    def _equations(self) -> Iterator[Expression]:
-        """Polynomials that x satisfies, cheapest first: an instrument is uncorrelated with all of a space."""
-        pairs = {
-            frozenset((row, member)): (row.cost[0] + member.cost[0], row.cost[1] * member.cost[1], row, member)
-            for head, space in self.spaces.items()
-            for row in instruments(head, self._pool)
-            for member in space.span
-            if row.cost[0] + member.cost[0]
-        }
-        self.point.spend(4 * len(pairs))
-        for _, _, row, member in sorted(pairs.values(), key=lambda pair: pair[:2]):
-            equation = row.covariance(member)
-            if 0 < equation.degree <= MAX_DEGREE:
-                yield equation
-
-    def _cycle_determinants(self) -> Iterator[Expression]:
-        """det(I − Λ) on the cycles where x determines it, up to a factor. No parameter value is a root."""
-        graph = self.point.graph
-        for cycle in sorted({graph.ancestors[v] & graph.descendants[v] for v in self.spaces}):
-            nodes = list(members(cycle))
-            if len(nodes) > 1:
-                yield determinant([[self.spaces[v].base.weights.get(k, ZERO) for k in nodes] for v in nodes])
-
     @cached_property
     def polynomial(self) -> Coefficients | None:
         """The coefficients of the polynomial of x, if they are found."""
-        for equation in self._equations():
+        for equation in self._leftover.equations():
+            if equation.degree > MAX_DEGREE:
+                continue
             if not self._used or _common([*self._used, equation]).degree() < _common(self._used).degree():
                 self._used.append(equation)
                 if _common(self._used).degree() == self.degree:
@@ -87,8 +54,8 @@ class Branch:
         factors = self._factors()
         if _common(factors).degree() == self.degree:
             return self._common_factor(factors)
-        for unit in self._cycle_determinants():
-            for power in (1, 2) if unit.degree and at(unit, self.root) else ():
+        for unit in self._leftover.cycle_determinants():
+            for power in (1, 2, 3) if unit.degree and at(unit, self.root) else ():
                 if (_common(factors) // _common(factors).gcd(unit.value**power)).degree() == self.degree:
                     return self._common_factor(factors, product(*[unit] * power))
         return None
@@ -107,8 +74,9 @@ class Branch:
         return self.polynomial
 
     def _factors(self) -> list[Expression]:
-        self.point.spend(20 * sum(min(equation.size, MAX_FACTORED_SIZE) for equation in self._used))
-        return [vanishing_factor(equation, self.root) for equation in self._used]
+        limit = MAX_FACTORED_FOR_FORMULA if self.degree == 1 else MAX_FACTORED_FOR_POLYNOMIAL
+        self.point.spend(50 * sum(equation.size for equation in self._used if equation.size <= limit))
+        return [vanishing_factor(f, self.root) if f.size <= limit else f for f in self._used]
 
     def _common_factor(self, equations: list[Expression], unit: Expression = ONE) -> Coefficients | None:
         """The polynomial of x: its product with `unit`, which has no root among the values, is in their ideal."""
@@ -129,20 +97,20 @@ class Branch:
 
     def polynomial_of(self, ratio: Ratio, degree: int) -> Expression | None:
         """The polynomial of a function of x that takes `degree` values, if it is found."""
-        if max(part.degree for part in ratio) * degree > MAX_DEGREE * 2:
-            return None
         own = [self.polynomial] if self.degree and self.polynomial else []
         numerator, denominator = ratio
+        highest, found = max(numerator.degree, denominator.degree), None
         if own and ratio == (UNKNOWN, ONE):
-            found: Expression | None = from_coefficients(own[0])
-        elif own and degree == self.degree:
+            found = from_coefficients(own[0])
+        elif own and degree == self.degree and highest + degree <= MAX_ORDER:
             pairs = zip_longest(self.coefficients(denominator), self.coefficients(numerator), fillvalue=ZERO)
-            self.point.spend(4 ** min(degree + max(part.degree for part in ratio), 8))
+            self.point.spend(20 * (degree + highest) ** 3)
             found = resultant(own[0], [total([(1, (UNKNOWN, below)), (-1, (above,))]) for below, above in pairs])
-        else:
+        elif highest * degree <= MAX_ORDER:
             powers = [product(*[numerator] * i, *[denominator] * (degree - i)) for i in range(degree + 1)]
-            listed = relation(list(map(self.coefficients, powers)), own)
-            found = listed and from_coefficients(listed) or None
+            self.point.spend(10 * (highest + 1) ** degree)
+            if listed := relation(list(map(self.coefficients, powers)), own):
+                found = from_coefficients(listed)
         return found if found and found.degree == degree else None
 
 

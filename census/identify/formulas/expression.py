@@ -53,7 +53,7 @@ class Sum(Expression):
 
 
 class Determinant(Expression):
-    """One that is too large to write out. Its entries are free of the unknown."""
+    """One that is too large to write out."""
 
     __slots__ = ("rows",)
 
@@ -140,9 +140,11 @@ class Minors:
         return self._known[first, columns]
 
 
-def maximal_minors(rows: Sequence[Sequence[Expression]], choices: Iterable[Sequence[int]]) -> list[Expression]:
-    """The determinant of all rows and each choice of columns."""
-    if len(rows) <= WRITTEN_ORDER or any(type(entry.value) is nmod_poly for row in rows for entry in row):
+def maximal_minors(
+    rows: Sequence[Sequence[Expression]], choices: Iterable[Sequence[int]], written_order: int = WRITTEN_ORDER
+) -> list[Expression]:
+    """The determinant of all rows and each choice of columns. Those with the unknown are always written out."""
+    if len(rows) <= written_order or any(type(entry.value) is nmod_poly for row in rows for entry in row):
         minors = Minors(rows)
         return [minors.minor(tuple(columns)) for columns in choices]
     found = [Determinant([[row[column] for column in columns] for row in rows]) for columns in choices]
@@ -178,5 +180,12 @@ def value_at(expression: Expression, values: dict[Expression, Any], symbol_value
     return ZERO.value + evaluate(expression, values, leaf)
 
 
-def _field_determinant(entries: list[Any], order: int) -> nmod:
-    return nmod_mat(order, order, entries, PRIME).det()
+def _field_determinant(entries: list[Any], order: int) -> Any:
+    """That of polynomials is interpolated."""
+    if nmod_poly not in map(type, entries):
+        return nmod_mat(order, order, entries, PRIME).det()
+    polynomials = [nmod_poly([], PRIME) + entry for entry in entries]
+    places = range(order * max(entry.degree() for entry in polynomials) + 1)
+    values = [[_field_determinant([entry(place) for entry in polynomials], order)] for place in places]
+    powers = nmod_mat([[place**power for power in places] for place in places], PRIME)
+    return nmod_poly(powers.solve(nmod_mat(values, PRIME)).entries(), PRIME)

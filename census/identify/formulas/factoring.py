@@ -9,8 +9,7 @@ from census.algebra.polynomial import to_text
 from census.identify.formulas.expression import UNKNOWN, ZERO, Expression, Sum, at, evaluate
 from census.identify.formulas.text import read
 
-# Limits on the symbols of what is factored, on the terms that one step multiplies, and on those of its result.
-MAX_FACTORED_SIZE = 12_000
+# Limits on the terms that one step multiplies, and on those of its result.
 MAX_MULTIPLIED_TERMS = 1_000_000
 MAX_TERMS = 30_000
 
@@ -26,8 +25,6 @@ def _add_parts(whole: Expression, found: dict[Expression, None]) -> None:
 
 def vanishing_factor(polynomial: Expression, root: nmod) -> Expression:
     """The irreducible factor that has the root, if its degree is lower and the limits allow; else the polynomial."""
-    if polynomial.size > MAX_FACTORED_SIZE:
-        return polynomial
     parts: dict[Expression, None] = {UNKNOWN: None}
     _add_parts(polynomial, parts)
     leaves = [part for part in parts if not isinstance(part, Sum)]

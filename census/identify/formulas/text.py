@@ -120,7 +120,7 @@ def _shared_levels(ratio: Ratio) -> list[list[Expression]]:
 
 
 def read(text: str, symbol: Callable[[str], Expression]) -> Ratio:
-    """The formula of a text without determinants. Raises SyntaxError if it is none; nothing is executed."""
+    """The formula of a text. Raises SyntaxError if it is none; nothing is executed."""
     named: dict[str, Expression] = {}
 
     def term(node: ast.expr, sign: int) -> Term:
@@ -137,6 +137,8 @@ def read(text: str, symbol: Callable[[str], Expression]) -> Ratio:
                 return coefficient, left + right
             case ast.BinOp(op=ast.Pow(), right=ast.Constant(value=int(power))):
                 return sign, (whole(node.left),) * power
+            case ast.Call(func=ast.Name(id="Determinant"), args=[ast.Call(args=[ast.List(elts=rows)])]):
+                return sign, (Determinant([list(map(whole, row.elts)) for row in rows if isinstance(row, ast.List)]),)
             case ast.BinOp(op=ast.Add() | ast.Sub()):
                 return sign, (whole(node),)
         raise SyntaxError(f"{ast.unparse(node)[:40]} has no place in a formula")

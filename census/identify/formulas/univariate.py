@@ -8,11 +8,15 @@ from census.identify.formulas.expression import (
     MAX_WRITTEN_ORDER,
     ONE,
     UNKNOWN,
+    WRITTEN_ORDER,
     ZERO,
+    Determinant,
     Expression,
     Minors,
     Sum,
     Term,
+    maximal_minors,
+    product,
     total,
 )
 from census.identify.formulas.linear import echelon
@@ -25,7 +29,7 @@ def coefficients(polynomial: Expression, known: dict[Expression, Coefficients]) 
     if type(polynomial.value) is not nmod_poly:
         return [polynomial]
     if not isinstance(polynomial, Sum):
-        return [ZERO, ONE]
+        return [*[ZERO] * polynomial.degree, ONE]
     if polynomial not in known:
         by_power: list[list[Term]] = [[] for _ in range(polynomial.degree + 1)]
         for coefficient, factors in polynomial.terms:
@@ -51,37 +55,42 @@ def _shifted(listed: Coefficients, shift: int, length: int) -> Coefficients:
     return [ZERO] * shift + listed + [ZERO] * (length - shift - len(listed))
 
 
+def dependency(multiples: list[Coefficients], products: list[Coefficients]) -> Coefficients | None:
+    """Factors c, the last of them not zero, for which Σ c[i] · products[i] is a combination of `multiples`."""
+    rows = multiples + products
+    pivots, reduced = echelon(list(zip(*([entry.value for entry in row] for row in rows), strict=True)))
+    if len(rows) - 1 in pivots:
+        return None
+    used = [pivot for pivot, row in zip(pivots, reduced, strict=True) if row[-1]] + [len(rows) - 1]
+    powers = echelon([[entry.value for entry in rows[i]] for i in used])[0]
+    places = [place for place, i in enumerate(used) if i >= len(multiples)]
+    minors = maximal_minors(
+        [[rows[i][power] for i in used] for power in powers],
+        [[j for j in range(len(used)) if j != place] for place in places],
+        MAX_WRITTEN_ORDER if len(products) == 2 else WRITTEN_ORDER,
+    )
+    factors = {used[place]: product(minor, sign=(-1) ** place) for place, minor in zip(places, minors, strict=True)}
+    return [factors.get(i, ZERO) for i in range(len(multiples), len(rows))]
+
+
+def _multiples(equations: Sequence[Coefficients], length: int) -> list[Coefficients]:
+    """Their products with powers of the unknown, in the order that keeps Sylvester's matrix banded."""
+    return [_shifted(f, shift, length) for shift in range(length) for f in equations if shift + len(f) <= length]
+
+
 def relation(products: Sequence[Coefficients], equations: Sequence[Coefficients]) -> Coefficients | None:
     """Factors c, the last of them not zero, such that Σ c[i] · products[i] vanishes wherever the equations do.
 
-    They are minors of the smallest Sylvester matrix that has such a relation. None if none is small enough.
+    They are minors of the smallest Sylvester matrix that has such a relation.
     """
     shortest = max(map(len, products))
     for length in range(shortest, shortest + 2 * max(map(len, equations), default=1)):
-        multiples = [(f, shift) for f in equations for shift in range(length - len(f) + 1)]
-        multiples.sort(key=lambda multiple: multiple[1])
-        rows = [_shifted(f, shift, length) for f, shift in multiples] + [_shifted(p, 0, length) for p in products]
-        pivots, reduced = echelon([[row[power].value for row in rows] for power in range(length)])
-        if len(rows) - 1 not in pivots:
-            used = [pivot for pivot, row in zip(pivots, reduced, strict=True) if row[-1]] + [len(rows) - 1]
-            if len(used) > MAX_WRITTEN_ORDER + 1:
-                return None
-            powers = echelon([[entry.value for entry in rows[i]] for i in used])[0]
-            minors = Minors([[rows[i][power] for i in used] for power in powers])
-            factors = {
-                i: total([((-1) ** place, (minors.minor(tuple(j for j in range(len(used)) if j != place)),))])
-                for place, i in enumerate(used)
-                if i >= len(multiples)
-            }
-            return [factors.get(i, ZERO) for i in range(len(multiples), len(rows))]
+        if found := dependency(_multiples(equations, length), [_shifted(p, 0, length) for p in products]):
+            return found
     return None
 
 
-def resultant(first: Coefficients, second: Coefficients) -> Expression | None:
-    """None if it is too large to write out."""
-    length = len(first) + len(second) - 2
-    if length > MAX_WRITTEN_ORDER:
-        return None
-    multiples = [(f, shift) for f, g in ((first, second), (second, first)) for shift in range(len(g) - 1)]
-    multiples.sort(key=lambda multiple: multiple[1])
-    return Minors([_shifted(f, shift, length) for f, shift in multiples]).minor(tuple(range(length)))
+def resultant(first: Coefficients, second: Coefficients) -> Expression:
+    """Up to its sign. The coefficients may hold the unknown, which then stands for another quantity."""
+    rows = _multiples([first, second], len(first) + len(second) - 2)
+    return Minors(rows).minor(tuple(range(len(rows)))) if len(rows) <= WRITTEN_ORDER + 1 else Determinant(rows)

@@ -101,7 +101,7 @@ def describe(record: dict[str, Any]) -> list[str]:
     lines = []
     for part in record["repairs"] or ():
         lines += [
-            f"To identify the coefficients into {listed(part['nodes'])}, do one of these:",
+            f"To identify all coefficients into {listed(part['nodes'])}, do one of these:",
             _choices("remove", "edge", part["remove"], edge_label),
             _choices("add an instrument for", "variable", part["instrument"], lambda name: listed([name])),
         ]

@@ -5,10 +5,9 @@ from census.store.tables.graphs import GRAPH_ID
 
 FORMULAS = Table(
     "formulas",
-    "Formulas for the coefficients that no linear equation gives. With them, linear equations give all others; "
+    "Formulas for the coefficients that take elimination to find. With them, linear equations give all others; "
     "`census lookup ID` lists those.",
-    "Every graph of degree 1 on up to 5 nodes that has such a coefficient. On 5 nodes, the cyclic ones only "
-    "in a deep build.",
+    "Every graph of degree 1 on up to 5 nodes that has such a coefficient.",
     (
         GRAPH_ID,
         Column("tail", "INTEGER", "The node that the edge leaves."),
@@ -17,10 +16,9 @@ FORMULAS = Table(
             "formula",
             "VARCHAR",
             "The edge's coefficient, as text that `sympy.sympify` reads. `s_i_j` is a covariance, and `l_i_j` a "
-            "coefficient that the graph's earlier rows and linear equations give.",
+            "coefficient that linear equations give.",
             Basis.PROBABILISTIC,
         ),
     ),
     rows_per_group=1 << 8,
-    deepens=True,
 )

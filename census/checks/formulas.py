@@ -1,0 +1,40 @@
+"""Checks `formulas`: which edges have rows, a sample's values at a new point, and a recomputed sample."""
+
+from collections.abc import Iterator
+
+from census.graph.label import decode
+from census.identify.formulas.expression import Symbol
+from census.identify.formulas.point import Point
+from census.identify.formulas.text import read
+from census.stages.formulas import rows_of
+from census.store.reader import Census, Row
+from census.store.sample import sample_rows
+
+USES = ("graphs", "formulas")
+EVALUATED, RECOMPUTED = 400, 150
+
+_MISSED = "degree = 1 AND htc = 'inconclusive' AND nodes <= 5"
+# The search and its own check use other seeds.
+_SEED = 7
+
+
+def problems(census: Census) -> Iterator[str]:
+    query = f"SELECT min(id) FROM formulas WHERE id NOT IN (SELECT id FROM graphs WHERE {_MISSED})"
+    if stray := census.execute(query).fetchall()[0][0]:
+        yield f"formulas: graph {stray} has a row, but not degree 1 and an inconclusive half-trek criterion"
+    for row in sample_rows(census, "formulas", "id", EVALUATED):
+        if not _holds(row):
+            yield f"formulas: the formula for {row['tail']} -> {row['head']} in graph {row['id']} is wrong"
+    for graph in sample_rows(census, "graphs", "id", RECOMPUTED, _MISSED):
+        if census.select(f"FROM formulas WHERE id = {graph['id']}") != rows_of(graph["id"]):
+            yield f"formulas: the rows of graph {graph['id']} differ from recomputed ones"
+
+
+def _holds(row: Row) -> bool:
+    try:
+        graph, edge = decode(row["id"]), (row["tail"] - 1, row["head"] - 1)
+        point = Point(graph, _SEED, range(graph.n))
+        numerator, denominator = read(row["formula"], lambda name: Symbol(name, point.value(name)))
+        return edge in graph.directed and numerator.value / denominator.value == point.coefficient_value(*edge)
+    except (SyntaxError, ValueError, IndexError, ZeroDivisionError):
+        return False
