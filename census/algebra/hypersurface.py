@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 from flint import fmpz_mpoly_ctx, fmpz_poly
 
-from census.algebra.grid import expand_resultant
 from census.algebra.polynomial import Polynomial, all_minors, covariance_pairs, distinct, multidegree, normalised
 from census.algebra.substitution import System
 from census.algebra.supports import monomial_count
@@ -96,6 +95,8 @@ def quotient_of(system: System) -> Quotient:
 
 
 def equation_of(quotient: Quotient) -> Polynomial:
+    from census.algebra.grid import expand_resultant  # It loads numba, which most ideals do without.
+
     system = quotient.system
     first, second = (_coefficients(system, equation) for equation in system.equations[:2])
     expanded = expand_resultant(first, second, quotient.divisors, quotient.degrees)

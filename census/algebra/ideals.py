@@ -9,7 +9,7 @@ from census.algebra.hypersurface import equation_of, quotient_of
 from census.algebra.polynomial import Polynomial, minor, multidegree, normalised
 from census.algebra.saturation import saturated_generators
 from census.algebra.slices import hypersurface_multidegree
-from census.algebra.substitution import Plan, System, plans
+from census.algebra.substitution import Plan, System
 from census.algebra.supports import monomial_count
 from census.errors import LimitReached
 from census.graph.mixed import MixedGraph
@@ -51,14 +51,6 @@ def _vanishing_minors(graph: MixedGraph) -> Iterator[Polynomial]:
         for rows, columns in combinations_with_replacement(combinations(range(graph.n), order), 2):
             if not determinant([[sigma[a][b] for b in columns] for a in rows], order, PRIME):
                 yield minor(graph.n, rows, columns)
-
-
-def ordered_plans(graphs: Sequence[MixedGraph]) -> list[Plan]:
-    """The different plans of all the graphs, those with the fewest unknowns and the least cost first."""
-    found: dict[object, Plan] = {}
-    for plan in sorted((plan for graph in graphs for plan in plans(graph)), key=lambda p: (p.unknowns, p.cost)):
-        found.setdefault((plan.graph, frozenset((node, frozenset(others)) for node, others in plan.steps)), plan)
-    return list(found.values())
 
 
 def _hypersurface(ordered: Sequence[Plan], limits: Limits) -> Ideal:

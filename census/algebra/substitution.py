@@ -103,6 +103,14 @@ def plans(graph: MixedGraph) -> Iterator[Plan]:
     return extend({}, (), 0)
 
 
+def ordered_plans(graphs: Sequence[MixedGraph]) -> list[Plan]:
+    """The different plans of all the graphs, those with the fewest unknowns and the least cost first."""
+    found: dict[object, Plan] = {}
+    for plan in sorted((plan for graph in graphs for plan in plans(graph)), key=lambda p: (p.unknowns, p.cost)):
+        found.setdefault((plan.graph, frozenset((node, frozenset(others)) for node, others in plan.steps)), plan)
+    return list(found.values())
+
+
 class System:
     """A plan carried out: `equations` vanish on the model, and are in `ring`, with the covariances first.
 

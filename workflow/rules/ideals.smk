@@ -1,4 +1,4 @@
-"""The vanishing ideal of each class."""
+"""The vanishing ideal of each class, and what is read off it."""
 
 # A lookup checks the file that it reads, so the large generators of a deep build are spread over many.
 IDEAL_SHARDS = 16 if PLAN.deep else 2
@@ -28,4 +28,21 @@ rule ideals:
         stage("ideals", "{wildcards.shard} {params.shards} {output} {input.classes} {input.graphs} {params.deep}")
 
 
-PUBLISHED += all_shards("ideals", IDEAL_SHARDS)
+rule inclusions:
+    input:
+        classes="shards/classes/{nodes}-0.parquet",
+        ideals=ideal_shards,
+    output:
+        "shards/inclusions/{nodes}-0.parquet",
+    log:
+        "logs/inclusions/{nodes}.log",
+    params:
+        code=code("inclusions"),
+    resources:
+        mem_mb=1800,
+        runtime=30,
+    shell:
+        stage("inclusions", "{output} {input.classes} {input.ideals}")
+
+
+PUBLISHED += all_shards("ideals", IDEAL_SHARDS) + all_shards("inclusions")

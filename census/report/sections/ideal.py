@@ -1,0 +1,114 @@
+"""The vanishing ideal in the user's labels: from the census, or put together from the graph's connected parts."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from itertools import combinations
+from typing import Any
+
+from census.algebra.polynomial import covariance_name, relabel_text
+from census.errors import LimitReached
+from census.graph.canonical import canonical
+from census.graph.label import MAX_NODES, pair_count
+from census.graph.mixed import MixedGraph, NamedGraph, inverse_permutation
+from census.graph.refinement import structural_images
+from census.graph.structure import closure
+from census.kernels.bits import members
+from census.report.statements import counted
+from census.report.subject import Subject
+
+ORDER = 50
+KEYS = ("ideal",)
+
+# A generator's text, degree and number of terms.
+_Generator = tuple[str, int, int]
+# Up to this size a dimension is quicker to compute here than to ask the worker for.
+_IN_PROCESS_NODES = 12
+
+
+def _complete(generators: Sequence[_Generator]) -> dict[str, Any]:
+    ordered = sorted(generators, key=lambda generator: generator[1:])
+    columns = {
+        name: [generator[i] for generator in ordered] for i, name in enumerate(("generators", "degrees", "terms"))
+    }
+    return {"status": "complete", **columns, "description": None}
+
+
+def _relabelled(generators: Sequence[_Generator], images: Sequence[int]) -> list[_Generator]:
+    return [(relabel_text(text, images), degree, terms) for text, degree, terms in generators]
+
+
+def _stored_generators(subject: Subject) -> list[_Generator] | None:
+    """None if the census lacks the class; LimitReached if it marks the class as too large."""
+    for row in subject.stored_for_class("ideals"):
+        if row["status"] != "complete":
+            raise LimitReached("the ideal is too large")
+        return _relabelled(list(zip(row["generators"], row["degrees"], row["terms"], strict=True)), subject.from_class)
+    return None
+
+
+def _from_parts(subject: Subject) -> list[_Generator]:
+    """The parts' generators, and the covariances between parts. No work starts unless every part is within reach."""
+    from census.constraints import live_ideal
+
+    graph = subject.graph
+    part_of = closure([a | b | c for a, b, c in zip(graph.parents, graph.children, graph.siblings, strict=True)])
+    found, waiting = [], []
+    for nodes in (list(members(part)) for part in sorted(set(part_of), key=int.bit_count, reverse=True)):
+        nodes = [nodes[i] for i in _own_order(graph.induced(nodes))]
+        part = graph.induced(nodes)
+        stored = _stored_generators(Subject(NamedGraph.numbered(part), subject.census, subject.worker))
+        if stored is not None:
+            found += _relabelled(stored, nodes)
+        elif _has_constraints(subject, part):
+            waiting.append((nodes, live_ideal.plans_within_reach(part)))
+    for nodes, plans in waiting:
+        found += _relabelled(subject.attempt(live_ideal.generators, plans, share=0.3), nodes)
+    apart = [(a, b) for a, b in combinations(range(graph.n), 2) if part_of[a] != part_of[b]]
+    return [(covariance_name(a, b), 1, 1) for a, b in apart] + found
+
+
+def _own_order(graph: MixedGraph) -> tuple[int, ...]:
+    """The nodes in an order that does not depend on the user's, so that the generators do not."""
+    return inverse_permutation(canonical(graph).images if graph.n <= MAX_NODES else structural_images(graph))
+
+
+def _has_constraints(subject: Subject, part: MixedGraph) -> bool:
+    from census.constraints.live_ideal import codimension
+
+    if len(part.directed) + len(part.bidirected) < pair_count(part.n):
+        return True
+    return bool(codimension(part) if part.n <= _IN_PROCESS_NODES else subject.attempt(codimension, part, share=0.3))
+
+
+def ideal_of(subject: Subject) -> dict[str, Any] | None:
+    """The value of the key `ideal`; None if a limit was reached on a graph that the census does not hold."""
+    for row in subject.stored_for_class("ideals"):
+        if row["status"] != "complete":
+            from census.algebra.model import elimination_text
+
+            unknown = {"status": row["status"], "generators": None, "degrees": row["degrees"], "terms": None}
+            return unknown | {"description": elimination_text(subject.graph)}
+        return _complete(_stored_generators(subject) or [])
+    try:
+        return _complete(_from_parts(subject))
+    except LimitReached:
+        return None
+
+
+def compute(subject: Subject, keys: Collection[str]) -> dict[str, Any]:
+    if (ideal := subject.shared(ideal_of)) is None:
+        subject.undecided.append("ideal")
+    return {"ideal": ideal}
+
+
+def describe(record: dict[str, Any]) -> list[str]:
+    ideal = record["ideal"]
+    if ideal is None:
+        return ["Vanishing ideal: undecided, as it is beyond the limits on size, work or time."]
+    if ideal["status"] != "complete":
+        known = f"one generator, of degree {ideal['degrees'][0]}, " if ideal["degrees"] else ""
+        return [f"Vanishing ideal: {known}too large to write out; --json has it unexpanded."]
+    if not ideal["generators"]:
+        return ["Vanishing ideal: zero."]
+    degrees = ", ".join(f"{count:,} of degree {degree}" for degree, count in Counter(ideal["degrees"]).items())
+    return [f"Vanishing ideal: {counted(len(ideal['generators']), 'minimal generator')} ({degrees}); --json has them."]

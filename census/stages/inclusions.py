@@ -1,0 +1,34 @@
+"""Finds the covering relations among the classes of one size that have complete ideals."""
+
+from pathlib import Path
+
+from census.algebra.terms import evaluator
+from census.constraints.inclusion import Model, covers
+from census.graph.label import node_count
+from census.stages import job
+from census.stages.generators import complete_ideals
+from census.store.shards import write_shard
+from census.store.tables.graphs import permutation_text
+from census.store.tables.inclusions import INCLUSIONS
+
+
+def run(output: Path, classes: Path, ideals: list[Path]) -> None:
+    models = [
+        Model(
+            row["class_id"],
+            row["dimension"],
+            [tuple(int(digit) - 1 for digit in symmetry) for symmetry in row["symmetries"]],
+            list(map(evaluator, generators)),
+        )
+        for row, generators in complete_ideals(classes, ideals)
+    ]
+    names = [column.name for column in INCLUSIONS.columns]
+    rows = [
+        dict(zip(names, (smaller, larger, permutation_text(images), *copies), strict=True))
+        for smaller, larger, images, *copies in sorted(covers(node_count(models[0].class_id), models))
+    ]
+    write_shard(INCLUSIONS, rows, output)
+
+
+if __name__ == "__main__":
+    job.main(run)
