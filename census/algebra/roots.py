@@ -28,14 +28,19 @@ class Variety:
 
     def __init__(self, ring: Any, equations: Sequence[Any]) -> None:
         self.ring, self.equations = ring, list(equations) or [ring.zero()]
-        self.basis = list(procedure("std")(ring.ideal(self.equations)))
-        self.ideal = ring.ideal(self.basis)
+        # Of Singular's algorithms, this one keeps rational coefficients short.
+        self.basis = list(procedure("slimgb")(ring.ideal(self.equations)))
+        self._leads = ring.ideal([polynomial.lm() for polynomial in self.basis])
         # The empty set has dimension -1.
         self.dimension = int(self.invariant("dim"))
 
+    @property
+    def ideal(self) -> Any:
+        return self.ring.ideal(self.basis)
+
     def invariant(self, name: str) -> Any:
-        """The value of one of Singular's functions of a Gröbner basis."""
-        return procedure(name)(self.ideal, attributes={self.ideal: {"isSB": 1}})
+        """The value of one of Singular's functions that need the leading monomials alone."""
+        return procedure(name)(self._leads, attributes={self._leads: {"isSB": 1}})
 
     def cut(self, equations: Sequence[Any]) -> "Variety":
         return Variety(self.ring, [*self.basis, *equations])

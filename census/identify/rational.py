@@ -3,16 +3,16 @@
 import re
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from flint import fmpq, fmpq_mat
 
 from census.errors import InputError
 from census.formats.builder import excerpt
 from census.formats.edges import QUOTED, name_text, read_edges
-from census.graph.decompose import Component, mixed_components, strong_components
+from census.graph.decompose import Component, mixed_components
 from census.graph.mixed import Edge, MixedGraph, NamedGraph
-from census.kernels.bits import mask_of, members
+from census.identify.tian import component_covariance, tian_step
 from census.kernels.sampling import mix
 
 _NUMBER = r"[-+]?(?:\d{1,500}/[1-9]\d{0,500}|(?:\d{1,500}(?:\.\d{0,500})?|\.\d{1,500})(?:[eE][-+]?\d{1,2})?)"
@@ -107,36 +107,18 @@ def random_point(graph: MixedGraph, seed: int, radius: int) -> Point:
 
 
 def component_covariances(graph: MixedGraph, sigma: fmpq_mat) -> list[tuple[Component, fmpq_mat]] | None:
-    """Tian's decomposition of a positive definite Σ (Drton's survey, Theorem 6.1); None if Σ does not factor.
+    """Tian's decomposition of a positive definite Σ, whose fibre is the product of the components' fibres.
 
-    Σ's fibre is the product of the components' fibres. Each strong component is regressed on the earlier nodes of
-    its mixed component, and Σ factors if the precisions of those regressions add up to its inverse.
+    None if Σ is not the product of its components' conditional distributions, as its fibre is then empty.
     """
-    order = sorted(
-        set(strong_components(graph.parents)), key=lambda cycle: graph.ancestors[next(members(cycle))].bit_count()
-    )
-    total, factors = fmpq_mat(graph.n, graph.n), []
+    entries, precision, factors = sigma.tolist(), fmpq_mat(graph.n, graph.n), []
     for component in mixed_components(graph):
-        nodes, position = component.nodes, {node: i for i, node in enumerate(component.nodes)}
-        precision, earlier = fmpq_mat(len(nodes), len(nodes)), 0
-        for cycle in order:
-            if cycle & component.block:
-                for sign, subset in ((1, earlier | cycle), (-1, earlier)):
-                    chosen = list(members(subset & mask_of(nodes)))
-                    inverse = sign * submatrix(sigma, chosen, chosen).inv()
-                    _add(total, inverse, chosen)
-                    _add(precision, inverse, [position[node] for node in chosen])
-            earlier |= cycle
-        for source in members(mask_of(nodes) & ~component.block):
-            precision[position[source], position[source]] += 1
-        factors.append((component, precision.inv()))
-    return factors if total * sigma == structure_of(graph.n, {}) else None
-
-
-def _add(total: fmpq_mat, block: Any, places: Sequence[int]) -> None:
-    for i, a in enumerate(places):
-        for j, b in enumerate(places):
-            total[a, b] += block[i, j]
+        factor = fmpq_mat(component_covariance(entries, tian_step(graph, component.block, (1 << graph.n) - 1)))
+        factors.append((component, factor))
+        for a, row in zip(component.nodes, factor.inv().tolist(), strict=True):
+            for b, entry in zip(component.nodes, row, strict=True):
+                precision[a, b] += entry - int(a == b and not component.block >> a & 1)
+    return factors if precision * sigma == structure_of(graph.n, {}) else None
 
 
 def point_text(point: Point, names: Sequence[str]) -> str:

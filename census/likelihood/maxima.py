@@ -64,9 +64,9 @@ def distinct(solutions: Iterable[np.ndarray], where: Any) -> list[np.ndarray]:
     return kept
 
 
-def search(objective: Objective, perfect: int) -> list[Climb]:
+def search(objective: Objective, steps: int, perfect: int) -> list[Climb]:
     """Climbs from every start, until `perfect` of them fit perfectly or, with a maximum in hand, the work is spent."""
-    climbs, allowed = [], _STEPS / (1 + (objective.size / 50) ** 2)
+    climbs, allowed = [], steps / (1 + (objective.size / 50) ** 2)
     for start in starts(objective):
         climbs.append(climb(objective, start))
         maxima = [found.discrepancy for found in climbs if found.converged]
@@ -98,6 +98,16 @@ def complex_critical_points(graph: MixedGraph, sample: np.ndarray) -> tuple[list
     return list(zip(found.covariances, found.coefficients, found.errors, strict=True)), found.ml_degree, found.complete
 
 
+def _real_critical_points(objective: Objective, attempt: Attempt) -> tuple[list[Any], int | None, bool]:
+    """Those whose covariance matrix is real and positive definite; none if they are out of reach."""
+    with suppress(LimitReached):
+        if within_reach(objective.graph):
+            listed, ml_degree, complete = attempt(complex_critical_points, objective.graph, objective.sample)
+            real = [found for found in listed if _real(found[0]) and np.linalg.eigvalsh(found[0].real)[0] > 0]
+            return real, ml_degree, complete
+    return [], None, False
+
+
 def _record_critical(
     points: list[Critical], objective: Objective, covariance: np.ndarray, preimage: np.ndarray
 ) -> None:
@@ -107,7 +117,7 @@ def _record_critical(
     if _real(preimage):
         return _record(points, objective, preimage.real)
     target = Objective(objective.graph, objective.block, covariance)
-    for found in search(target, 1):
+    for found in search(target, _STEPS // 10, perfect=1):
         if found.converged and found.discrepancy < target.floor + TIE:
             return _record(points, objective, found.values)
     discrepancy = np.linalg.slogdet(covariance)[1] + np.trace(np.linalg.solve(covariance, objective.sample))
@@ -115,35 +125,31 @@ def _record_critical(
 
 
 def explore(objective: Objective, attempt: Attempt) -> Landscape:
-    """Search for maxima, then add every other critical point if the ML degree is within reach."""
+    """List the critical points if the ML degree is within reach, and search for maxima that the list may lack."""
     graph, sources = objective.graph, objective.graph.n - size(objective.block)
     if size(objective.block) == 1:
         values = objective.completed(objective.regressions())
         only = Critical(objective.covariance(values), objective.discrepancy(values), True, [values])
         return Landscape([only], True, 1, "global", np.inf, objective.size)
+    rank = dimension(graph) - sources
+    # Then the variety is everything, and its one critical point is the perfect fit.
+    saturated = rank == pair_count(graph.n + 1) - pair_count(sources + 1)
+    listed, ml_degree, complete = ([], 1, False) if saturated else _real_critical_points(objective, attempt)
     points: list[Critical] = []
-    climbs, rank = search(objective, 12), dimension(graph) - sources
+    climbs = search(objective, _STEPS // 10 if complete else _STEPS, perfect=12)
     for found in climbs:
         if found.converged:
             _record(points, objective, found.values)
-    complete, ml_degree = False, None
-    if rank == pair_count(graph.n + 1) - pair_count(sources + 1):
-        # The variety is everything, so its one critical point is the perfect fit, which may lack real parameters.
-        if rank == objective.size and not _perfect(points, objective):
-            with suppress(LimitReached):
-                for values in equal_fits(objective, *objective.perfect_fit(), attempt) or []:
-                    _record(points, objective, values)
-        complete, ml_degree = _perfect(points, objective) and len(points) == 1, 1
-    elif within_reach(graph):
-        try:
-            listed, ml_degree, complete = attempt(complex_critical_points, graph, objective.sample)
-        except LimitReached:
-            listed = []
-        real = [found for found in listed if _real(found[0]) and np.linalg.eigvalsh(found[0].real)[0] > 0]
-        for covariance, coefficients, errors in real:
-            _record_critical(points, objective, covariance.real, objective.values(coefficients, errors))
-        # A maximum that is not on the list lies where the Jacobian drops rank, and others like it may exist.
-        complete = complete and len(points) == len(real)
+    for covariance, coefficients, errors in listed:
+        _record_critical(points, objective, covariance.real, objective.values(coefficients, errors))
+    if saturated and rank == objective.size and not _perfect(points, objective):
+        with suppress(LimitReached):
+            for values in equal_fits(objective, *objective.perfect_fit(), attempt) or []:
+                _record(points, objective, values)
+    # A maximum that is not on the list lies where the Jacobian drops rank, and others like it may exist.
+    complete = (
+        _perfect(points, objective) and len(points) == 1 if saturated else complete and len(points) == len(listed)
+    )
     points.sort(key=lambda point: point.discrepancy)
     standing = "best_critical_point" if complete and points and points[0].solutions else "best_found"
     # A globally identifiable model is smooth and closed, so its maximum is one of the critical points.

@@ -31,11 +31,12 @@ def row_of(graph_id: int, degree: int, points: int) -> dict[str, Any]:
     return row
 
 
-def run(swept: list[Path], output: Path, deep: bool = False) -> None:
+def run(shard: int, shards: int, swept: list[Path], output: Path, deep: bool = False) -> None:
     degree, small = pc.field("degree"), pc.field("nodes") <= 5
     wanted = (degree > 1) & (small | (pc.bit_wise_and(degree, 1) == 1))
-    graphs = read_shards(swept, ["id", "degree"], wanted).to_pylist()
-    rows = [row_of(row["id"], row["degree"], DEEP_POINTS if deep else 1) for row in graphs]
+    graphs = read_shards(swept, ["id", "degree"], wanted).sort_by("id")
+    share = graphs[shard * len(graphs) // shards : (shard + 1) * len(graphs) // shards].to_pylist()
+    rows = [row_of(row["id"], row["degree"], DEEP_POINTS if deep else 1) for row in share]
     write_shard(REAL_SOLUTIONS, rows, output)
 
 

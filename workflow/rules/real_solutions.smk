@@ -5,19 +5,12 @@ def real_solution_shards(nodes):
     """The shards for one size. Only a deep build has any on 6 nodes."""
     if nodes > 5 and not PLAN.deep:
         return []
-    return shards("real_solutions", nodes, min(16 if nodes > 5 else 2, len(PLAN.shards(nodes))))
-
-
-def swept_run(wildcards):
-    """The job's run of consecutive swept shards."""
-    swept, shard = swept_shards(wildcards), int(wildcards.shard)
-    jobs = len(real_solution_shards(int(wildcards.nodes)))
-    return swept[shard * len(swept) // jobs : (shard + 1) * len(swept) // jobs]
+    return shards("real_solutions", nodes, 16 if nodes > 5 else 3)
 
 
 rule real_solutions:
     input:
-        swept_run,
+        swept_shards,
     output:
         shard_of("real_solutions"),
     log:
@@ -25,12 +18,13 @@ rule real_solutions:
     priority: 10
     params:
         code=code("real_solutions"),
+        shards=lambda wildcards: len(real_solution_shards(int(wildcards.nodes))),
         deep=lambda wildcards: "--deep" if PLAN.deep and wildcards.nodes == "5" else "",
     resources:
         mem_mb=1000,
         runtime=120,
     shell:
-        stage("real_solutions", "{input} {output} {params.deep}")
+        stage("real_solutions", "{wildcards.shard} {params.shards} {input} {output} {params.deep}")
 
 
 PUBLISHED += [path for nodes in PLAN.sizes for path in real_solution_shards(nodes)]
