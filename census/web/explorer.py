@@ -1,6 +1,8 @@
 """The explorer's report on a model, after the edit that a click asked for."""
 
-from census.formats.builder import Builder
+from pydantic import BaseModel
+
+from census.formats.builder import BOTH, Builder
 from census.formats.edges import edge_text, edge_triples, read_edges
 from census.formats.read import read_text
 from census.graph.mixed import NamedGraph
@@ -18,6 +20,24 @@ EXAMPLES = {
 }
 
 
+class Model(BaseModel):
+    """A model's text, with edge text to add to it and to remove from it. A `hurried` report skips what is costly."""
+
+    graph: str = ""
+    add: str = ""
+    remove: str = ""
+    effect: str = ""
+    hurried: bool = False
+
+
+class Report(BaseModel):
+    """The model's text after the edit, and its report. It is `final` unless hurrying left something out."""
+
+    graph: str
+    html: str = ""
+    final: bool = True
+
+
 def _edges(named: NamedGraph) -> list[tuple[str, str, str]]:
     return [(named.names[a], arrow, named.names[b]) for a, arrow, b in edge_triples(named)]
 
@@ -27,7 +47,7 @@ def edited(text: str, add: str, remove: str) -> str:
     parts = [read(part) for read, part in ((read_text, text), (read_edges, add)) if part.strip()]
     unwanted = read_edges(remove) if remove else None
     gone_edges = {(a, arrow, b) for a, arrow, b in _edges(unwanted)} if unwanted else set()
-    gone_edges |= {(b, arrow, a) for a, arrow, b in gone_edges if arrow == "<->"}
+    gone_edges |= {(b, arrow, a) for a, arrow, b in gone_edges if arrow == BOTH}
     gone_nodes = set(unwanted.names) if unwanted and not gone_edges else set()
     builder = Builder()
     if not (names := [name for part in parts for name in part.names if name not in gone_nodes]):
@@ -40,10 +60,12 @@ def edited(text: str, add: str, remove: str) -> str:
     return edge_text(builder.build(), keep_order=True, separator="\n")
 
 
-def report_html(site: Site, text: str, add: str, remove: str, effect: str) -> tuple[str, str]:
-    """The model's text after the edit, and its report."""
-    text = edited(text, add, remove) if add or remove else text
+def model_report(site: Site, model: Model) -> Report:
+    text = edited(model.graph, model.add, model.remove) if model.add or model.remove else model.graph
     if not text.strip():
-        return text, render("blank.html")
-    subject = site.subject(read_text(text), (effect,) if effect.strip() else ())
-    return text, render("report.html", **report_context(subject))
+        return Report(graph=text, html=render("blank.html"))
+    subject = site.subject(read_text(text), (model.effect,) if model.effect.strip() else ())
+    if model.hurried:
+        subject.timeout = 0
+    html = render("report.html", **report_context(subject))
+    return Report(graph=text, html=html, final=not (model.hurried and subject.undecided))

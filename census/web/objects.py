@@ -9,13 +9,13 @@ from census.graph.label import decode, edge_bits
 from census.graph.mixed import MixedGraph, NamedGraph
 from census.report.certificate_text import certificate_text
 from census.store.reader import Census, Row
-from census.web.cards import graph_cards, status_text
+from census.web.cards import class_cards, graph_cards, status_text
 from census.web.lookups import Site
 from census.web.render import render
 from census.web.report import report_context
 from census.web.status import Absent
 
-_SHOWN_MEMBERS = 12
+_SHOWN_CARDS = 12
 
 
 def _graph(graph_id: int) -> MixedGraph:
@@ -49,6 +49,14 @@ def graph_page(site: Site, graph_id: int) -> str:
     )
 
 
+def _covers(census: Census, class_id: int) -> Iterator[Row]:
+    """The classes just above and just below."""
+    for title, own, other in ("Supermodels", "class_id", "supermodel_id"), ("Submodels", "supermodel_id", "class_id"):
+        query = f"SELECT * FROM inclusions WHERE {own} = {class_id}"
+        ids = sorted({row[other] for row in census.select(query)})
+        yield {"title": title, "query": query, "total": len(ids), "cards": class_cards(census, ids[:_SHOWN_CARDS])}
+
+
 def class_page(site: Site, class_id: int) -> str:
     census, named = site.census, NamedGraph.numbered(_graph(class_id))
     if (row := census.row("classes", class_id)) is None:
@@ -57,12 +65,13 @@ def class_page(site: Site, class_id: int) -> str:
         raise Absent(f"{class_id} is the id of a graph and not of a class; {reason}")
     members = census.select(
         f"SELECT id FROM graphs WHERE class_id = {class_id} "
-        f"ORDER BY num_directed + num_bidirected, NOT acyclic, num_bidirected, id DESC LIMIT {_SHOWN_MEMBERS}"
+        f"ORDER BY num_directed + num_bidirected, NOT acyclic, num_bidirected, id DESC LIMIT {_SHOWN_CARDS}"
     )
     return render(
         "class.html",
         **report_context(site.subject(named)),
         row=row,
         properties=census.row("class_properties", class_id),
+        covers=list(_covers(census, class_id)) if "inclusions" in census.relations else [],
         members=graph_cards(census, [member["id"] for member in members]),
     )

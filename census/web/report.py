@@ -58,6 +58,7 @@ def report_context(subject: Subject) -> dict[str, Any]:
         "text": edge_text(named, keep_order=True),
         "drawing": {"nodes": names, "edges": edges} if len(edges) <= _DRAWN_EDGES else None,
         "verdict": verdict(record),
+        "hurried": not subject.timeout,
         "stored": bool(subject.row),
         "lines": {section.KEYS[0]: section.describe(record) for section in all_sections()},
         "status_text": status_text,

@@ -5,16 +5,15 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request
 from fastapi.responses import FileResponse, HTMLResponse, JSONResponse, RedirectResponse, Response
-from pydantic import BaseModel
 
 from census.errors import CensusError, InputError
 from census.formats.builder import excerpt
 from census.graph.label import MAX_NODES, empty_code
 from census.store.queries import saved_queries, saved_query
 from census.web import manual, objects, sandbox, search
-from census.web.explorer import EXAMPLES, report_html
+from census.web.explorer import EXAMPLES, Model, Report, model_report
 from census.web.render import render
-from census.web.service import Served, Service
+from census.web.service import Served
 from census.web.status import Absent, message_of, status_of
 
 CONSOLE_ROWS = 500
@@ -22,35 +21,21 @@ CONSOLE_ROWS = 500
 router = APIRouter(include_in_schema=False, default_response_class=HTMLResponse)
 
 
-class Model(BaseModel):
-    """A model's text, with edge text to add to it and to remove from it."""
-
-    graph: str = ""
-    add: str = ""
-    remove: str = ""
-    effect: str = ""
-
-
-async def _report(service: Service, model: Model) -> tuple[str, str]:
+@router.post("/report", response_class=JSONResponse)
+async def report(service: Served, model: Model) -> Report:
     pool = service.pages if not model.graph.strip() or service.is_small(model.graph) else service.live
-    return await pool.run(report_html, service.site, model.graph, model.add, model.remove, model.effect)
+    return await pool.run(model_report, service.site, model)
 
 
 @router.get("/")
 async def explorer(service: Served, request: Request, model: Annotated[Model, Query()]) -> Response:
     model.graph = model.graph if request.query_params else next(iter(EXAMPLES.values()))
     try:
-        (text, report), error, status = await _report(service, model), "", 200
+        found, error, status = await report(service, model), "", 200
     except CensusError as failure:
-        text, report, error, status = model.graph, "", message_of(failure), status_of(failure)
-    page = render("explorer.html", text=text, effect=model.effect, report=report, error=error, examples=EXAMPLES)
+        found, error, status = Report(graph=model.graph), message_of(failure), status_of(failure)
+    page = render("explorer.html", report=found, effect=model.effect, error=error, examples=EXAMPLES)
     return HTMLResponse(page, status)
-
-
-@router.post("/report")
-async def report(service: Served, model: Model) -> Response:
-    text, html = await _report(service, model)
-    return JSONResponse({"graph": text, "html": html})
 
 
 def _number(label: str) -> int:

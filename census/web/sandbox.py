@@ -71,6 +71,15 @@ def _check(connection: duckdb.DuckDBPyConnection, query: str) -> None:
         raise InputError("the query must be exactly one SELECT statement (a PIVOT must list its values after IN)")
 
 
+def without_ending(query: str) -> str:
+    """DuckDB wraps a relation's text in brackets, and misses a last semicolon if a comment follows it."""
+    encoded = query.encode()
+    starts = [start for start, kind in duckdb.tokenize(query) if kind != duckdb.token_type.comment]
+    while encoded.startswith(b";", starts[-1]):
+        encoded = encoded[: starts.pop()]
+    return encoded.decode()
+
+
 @contextmanager
 def _result(directory: Path, query: str) -> Iterator[duckdb.DuckDBPyRelation]:
     if len(query) > MAX_QUERY_CHARACTERS:
@@ -82,7 +91,7 @@ def _result(directory: Path, query: str) -> Iterator[duckdb.DuckDBPyRelation]:
         with closing(census.connect([])) as connection:
             _check(connection, query)
             with census.views_for(query):
-                yield connection.sql(query)
+                yield connection.sql(without_ending(query))
     except duckdb.OutOfMemoryException:
         raise InputError(f"the query passed its memory limit of {_SETTINGS['memory_limit']}") from None
     except duckdb.InternalException as error:

@@ -99,6 +99,15 @@ def test_draw_erase_and_undo(browser):
     assert_reads(browser.model(), '"soil type" -> b, b <-> "soil type"')
 
 
+def test_costly_parts_follow_the_first_report(browser):
+    browser.open("/", graph="")
+    browser.find("#graph").send_keys("a->b->c->d->e->f")
+    browser.find(".note", "Still computing: ideal")
+    browser.find(".verdict", "Globally identifiable")
+    browser.find("#ideal", "minimal generators")
+    assert not browser.all(".note")
+
+
 def test_names_stay_text(browser):
     names = ["<img src=x onerror=alert(1)>", "</textarea></svg><b id=odd>", "'\"><b id=odd>", "`<b id=odd>`{{7*7}}"]
     a, b, c, d = map(quote, names)

@@ -50,6 +50,17 @@ def test_pages_of_bundled_files(site, address, source, word):
         assert site.get(urljoin(str(page.url), image)).headers["content-type"].startswith("image/")
 
 
+def test_a_class_shows_its_generators_and_the_classes_beside_it(site, release):
+    def class_of(edges):
+        return release.row("graphs", canonical(graph(edges, 3)).id)["class_id"]
+
+    page = site.get(f"/class/{class_of('1->2, 2->3')}").text
+    assert "degree 2, 2 terms" in page
+    above, below = page.partition('id="inclusions"')[2].split("<b>Submodels")
+    assert re.findall(r'href="/class/(\d+)"', above) == [str(class_of("1->2, 2->3, 1->3"))]
+    assert re.findall(r'href="/class/(\d+)"', below) == [str(class_of("1->2"))]
+
+
 def test_neighbours_are_one_edge_away(site):
     page = site.get(f"/graph/{INSTRUMENT}").text
     found = re.findall(r'<td>(\d) (.) (\d)</td><td><a href="/graph/(\d+)"', page)

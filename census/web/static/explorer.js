@@ -1,37 +1,53 @@
 // Sends the model and each click's edit to the server, which returns the new text and its report.
 const [model, draw, report, error] = ["model", "draw", "report", "error"].map((id) => document.getElementById(id));
 const LONGEST_ADDRESS = 8000;
-let pending = Promise.resolve();
-let timer, sent;
+// Hurried reports are asked for one at a time, and so are full ones: typing cannot fill the server's workers.
+let hurried = Promise.resolve();
+let full = Promise.resolve();
+let timer, shown;
 
-// One request at a time, so that typing cannot fill the server's workers.
-function update(edit) {
-  clearTimeout(timer);
-  pending = pending.then(() => send(edit));
+async function ask(question) {
+  const headers = { "Content-Type": "application/json" };
+  const response = await fetch("/report", { method: "POST", headers, body: JSON.stringify(question) });
+  const answer = await response.json();
+  if (!response.ok) throw new Error(answer.detail);
+  return answer;
+}
+
+function show(answer) {
+  report.innerHTML = answer.html;
+  error.textContent = "";
+  enableDrawing();
+}
+
+function fail(failure) {
+  error.textContent = failure.message;
+  shown = null;
+}
+
+async function complete(question) {
+  if (shown !== question) return;
+  const answer = await ask(question).catch((failure) => shown === question && fail(failure));
+  if (shown === question) show(answer);
 }
 
 async function send(edit) {
-  const asked = { graph: model.graph.value, effect: model.effect.value };
-  const body = JSON.stringify({ ...asked, ...edit });
-  if (body === sent && !edit) return;
+  const question = { graph: model.graph.value, effect: model.effect.value };
+  if (!edit && JSON.stringify(question) === JSON.stringify(shown)) return;
   report.ariaBusy = "true";
-  try {
-    const response = await fetch("/report", { method: "POST", headers: { "Content-Type": "application/json" }, body });
-    const answer = await response.json();
-    if (!response.ok) throw new Error(answer.detail);
-    if (edit && model.graph.value === asked.graph) model.graph.value = answer.graph;
-    report.innerHTML = answer.html;
-    error.textContent = "";
-    sent = body;
-    const address = `/?${new URLSearchParams({ ...asked, graph: answer.graph })}`;
-    // An edit gets an entry in the history, so that Back undoes it.
-    history[edit ? "pushState" : "replaceState"](null, "", address.length <= LONGEST_ADDRESS ? address : "/?graph=");
-    enableDrawing();
-  } catch (failure) {
-    error.textContent = failure.message;
-    sent = null;
-  }
-  report.ariaBusy = "false";
+  const answer = await ask({ ...question, ...edit, hurried: true }).finally(() => (report.ariaBusy = "false"));
+  if (edit && model.graph.value === question.graph) model.graph.value = answer.graph;
+  shown = Object.assign(question, { graph: answer.graph });
+  show(answer);
+  const address = `/?${new URLSearchParams(question)}`;
+  // An edit gets an entry in the history, so that Back undoes it.
+  history[edit ? "pushState" : "replaceState"](null, "", address.length <= LONGEST_ADDRESS ? address : "/?graph=");
+  if (!answer.final) full = full.then(() => complete(question));
+}
+
+function update(edit) {
+  clearTimeout(timer);
+  hurried = hurried.then(() => send(edit)).catch(fail);
 }
 
 function onActivate(element, label, action) {
