@@ -10,7 +10,7 @@ def real_solution_shards(nodes):
 
 rule real_solutions:
     input:
-        swept_shards,
+        lambda wildcards: swept_shards(wildcards),
     output:
         shard_of("real_solutions"),
     log:
