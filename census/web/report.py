@@ -7,8 +7,7 @@ from census.criteria.definitions import CRITERIA
 from census.criteria.obstruction import describe_obstruction
 from census.formats.edges import edge_text, edge_triples, name_text
 from census.graph.mixed import MixedGraph, NamedGraph
-from census.report.parameter_text import status_text
-from census.report.parameter_text import edge_label
+from census.report.parameter_text import edge_label, status_text
 from census.report.record import Record, all_sections, build_record
 from census.report.sections.identification import verdict
 from census.report.statements import edges_text

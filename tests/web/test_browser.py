@@ -99,10 +99,12 @@ def test_draw_erase_and_undo(browser):
     assert_reads(browser.model(), '"soil type" -> b, b <-> "soil type"')
 
 
-def test_costly_parts_follow_the_first_report(browser):
+def test_costly_parts_follow_the_first_report(browser, site):
+    first = site.post("/report", json={"graph": "a->b->c->d->e->f", "hurried": True}).json()
+    assert "Still computing: ideal" in first["html"]
+    assert not first["final"]
     browser.open("/", graph="")
     browser.find("#graph").send_keys("a->b->c->d->e->f")
-    browser.find(".note", "Still computing: ideal")
     browser.find(".verdict", "Globally identifiable")
     browser.find("#ideal", "minimal generators")
     assert not browser.all(".note")

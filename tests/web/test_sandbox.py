@@ -77,8 +77,8 @@ def test_the_connection_refuses_without_the_check_of_statements(copy, outside, q
 
 
 def test_values_are_plain_data(copy):
-    query = "/* é; */ SELECT 1.5 AS a, 'nan'::DOUBLE AS a, NULL, [1, 2], {'k': true}, sum(id), DATE '2020-01-02' FROM graphs"
-    found = sandbox.select(copy, f"{query} WHERE nodes = 1; -- the end")
+    query = "/* é; */ SELECT 1.5 AS a, 'nan'::DOUBLE AS a, NULL, [1, 2], {'k': true}, sum(id), DATE '2020-01-02'"
+    found = sandbox.select(copy, f"{query} FROM graphs WHERE nodes = 1; -- the end")
     assert found["columns"][:2] == ["a", "a"]
     assert found["rows"] == [[1.5, "NaN", None, [1, 2], {"k": True}, 1, "2020-01-02"]]
 
