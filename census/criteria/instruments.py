@@ -25,8 +25,8 @@ def _moral_graph(parents: Vector, siblings: Vector, nodes: int) -> Vector:
 
 
 @kernel
-def _condition(parents: Vector, siblings: Vector, allowed: int, tail: int, head: int, instrument: int) -> int:
-    """The set that makes `instrument` one, or -1."""
+def conditioning_set(parents: Vector, siblings: Vector, allowed: int, tail: int, head: int, instrument: int) -> int:
+    """The subset of `allowed`, the non-descendants of `head`, given which `instrument` is one; else -1."""
     everything = (1 << len(parents)) - 1
     others = parents[head] & ~(1 << tail)
     nodes = reach(parents, others | 1 << instrument, everything)
@@ -52,7 +52,7 @@ def find_instrument(parents: Vector, children: Vector, siblings: Vector, tail: i
     candidates = allowed & ~siblings[head]
     for group in (candidates & 1 << tail, candidates & ~(1 << tail)):
         for instrument in members(group):
-            given = _condition(parents, siblings, allowed, tail, head, instrument)
+            given = conditioning_set(parents, siblings, allowed, tail, head, instrument)
             if given >= 0:
                 return given | 1 << instrument, given
     return 0, 0

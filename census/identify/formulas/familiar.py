@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from census.criteria.instruments import _condition as conditioning_set
+from census.criteria.instruments import conditioning_set
 from census.graph.mixed import MixedGraph
 from census.graph.structure import reach, union_over
 from census.identify.formulas.expression import Ratio
