@@ -4,7 +4,7 @@ suppressMessages(library(SEMID))
 job <- jsonlite::fromJSON(file("stdin"), simplifyDataFrame = FALSE)
 all_solved <- function(result) length(unlist(result$unsolvedParents)) == 0
 method <- switch(job$method,
-  htcID = function(g) length(graphID.htcID(g$L, g$O)) == sum(colSums(g$L) > 0),
+  htcID = function(g) length(graphID.htcID(g$L, g$O)) == nrow(g$L),
   semID = function(g) all_solved(semID(MixedGraph(g$L, g$O))$genericIDResult),
   edgewiseTSID = function(g) all_solved(edgewiseTSID(MixedGraph(g$L, g$O)))
 )
