@@ -20,13 +20,13 @@ MAX_TERMS = 2000
 
 
 class Kind:
-    """The constraints of one kind and the simpler ones, on the model of `probe`."""
+    """The constraints of one kind and the simpler ones, on the model of `probe`; `order` is as for `Saturation`."""
 
-    def __init__(self, constraints: Sequence[Polynomial], probe: Probe) -> None:
-        self.constraints, self._probe = constraints, probe
+    def __init__(self, constraints: Sequence[Polynomial], probe: Probe, order: tuple[int, ...]) -> None:
+        self.constraints, self._probe, self._order = constraints, probe, order
 
     def explains(self, generator: Polynomial) -> bool | None:
-        """None if the polynomials are too long to tell."""
+        """None if that is not decided within the limits."""
         if normalised(generator) in self.constraints:
             return True
         if len(self.constraints) == 1:
@@ -51,7 +51,7 @@ class Kind:
     def _saturation(self) -> "Saturation":
         from census.constraints.saturation import Saturation
 
-        return Saturation(self.constraints, len(self._probe.point))
+        return Saturation(self.constraints, self._order)
 
 
 def simplest_kind(generator: Polynomial, kinds: Sequence[Kind]) -> int | None:

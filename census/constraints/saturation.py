@@ -1,54 +1,67 @@
 """Membership in an ideal of constraints after saturation by the principal minors, modulo a prime.
 
-Constraints are homogeneous in each node, and the variances are among the principal minors, so nothing is lost by
-setting the variances to 1: the work is done on correlation matrices.
+Where its leading principal minors are not 0, Σ is (I − A)^-T Δ (I − A)^-1 for one strictly triangular A and one
+diagonal Δ. Constraints are homogeneous in each node, so Δ may be the identity. In a topological order the entries
+of A are regression coefficients, in which constraints of hundreds of terms have a few. The ideal quotient by a
+polynomial then lists all that multiply it into the ideal, and we look there for the other principal minors.
 """
 
 from collections.abc import Sequence
-from functools import cache, cached_property
-from itertools import combinations
+from functools import cache
+from itertools import combinations, combinations_with_replacement
 from typing import Any
 
+from flint import fmpz_mpoly_ctx
+
 from census.algebra import engine
-from census.algebra.polynomial import Polynomial, covariance_name, covariance_pairs, minor
+from census.algebra.polynomial import Polynomial, covariance_pairs, minor
 from census.kernels.field import SMALL_PRIMES
 
 
-def _on_correlations(polynomial: Polynomial, n: int) -> Any:
-    ring = engine.ring([covariance_name(*pair) for pair in combinations(range(n), 2)], SMALL_PRIMES[0])
-    places = [place for place, (a, b) in enumerate(covariance_pairs(n)) if a != b]
-    # The multidegree determines the variances' exponents from the others, so no two terms merge.
-    return ring({tuple(int(powers[place]) for place in places): int(value) for powers, value in polynomial.terms()})
+@cache
+def _covariances(order: tuple[int, ...]) -> list[Polynomial]:
+    """The entries of Σ in terms of A."""
+    n, pairs = len(order), list(combinations(order, 2))
+    ring = fmpz_mpoly_ctx.get(tuple(f"a{place}" for place in range(len(pairs))), "lex")
+    paths = [[ring.constant(int(top == node)) for node in range(n)] for top in range(n)]
+    for (tail, head), coefficient in zip(pairs, ring.gens(), strict=True):
+        for row in paths:
+            row[head] += row[tail] * coefficient
+    return [sum((row[a] * row[b] for row in paths), ring.constant(0)) for a, b in covariance_pairs(n)]
+
+
+def _in_coefficients(polynomial: Polynomial, order: tuple[int, ...]) -> Any:
+    ring = _covariances(order)[0].context()
+    return engine.from_flint(
+        engine.ring(ring.names(), SMALL_PRIMES[0]), polynomial.compose(*_covariances(order), ctx=ring)
+    )
 
 
 @cache
-def _principal_minors(n: int) -> list[Any]:
-    subsets = (subset for order in range(2, n + 1) for subset in combinations(range(n), order))
-    return [_on_correlations(minor(n, subset, subset), n) for subset in subsets]
+def _principal_minors(order: tuple[int, ...]) -> list[Any]:
+    subsets = (subset for count in range(1, len(order)) for subset in combinations(order, count))
+    minors = (_in_coefficients(minor(len(order), subset, subset), order) for subset in subsets)
+    return [found for found in minors if not found.is_constant()]
 
 
 class Saturation:
-    """Saturates by one principal minor after another, and only as far as the questions require."""
+    """The ideal of some constraints; `order` is a topological order of a graph that they come from."""
 
-    def __init__(self, constraints: Sequence[Polynomial], n: int) -> None:
-        self._constraints, self._n = constraints, n
-        self._pending = list(_principal_minors(n))
+    def __init__(self, constraints: Sequence[Polynomial], order: tuple[int, ...]) -> None:
+        self._order, self._ring = order, _principal_minors(order)[0].parent()
+        self._basis = self._groebner_basis([_in_coefficients(constraint, order) for constraint in constraints])
 
-    @cached_property
-    def _basis(self) -> Any:
-        polynomials = [_on_correlations(constraint, self._n) for constraint in self._constraints]
-        return engine.procedure("std")(polynomials[0].parent().ideal(polynomials))
+    def holds(self, polynomial: Polynomial) -> bool | None:
+        """None if only a higher power of the principal minors than those tried could tell."""
+        if not (remainder := _in_coefficients(polynomial, self._order).reduce(self._basis)):
+            return True
+        quotient = engine.procedure("quotient")(self._ring.ideal(self._basis), self._ring.ideal([remainder]))
+        # Principal minors are 1 at the identity matrix, where A = 0.
+        if not any(multiplier.constant_coefficient() for multiplier in quotient):
+            return False
+        multipliers, units = self._groebner_basis(quotient), _principal_minors(self._order)
+        products = (first * second for first, second in combinations_with_replacement([1, *units], 2) if second != 1)
+        return any(not product.reduce(multipliers) for product in products) or None
 
-    def holds(self, polynomial: Polynomial) -> bool:
-        remainder = _on_correlations(polynomial, self._n)
-        while (remainder := remainder.reduce(self._basis)) and self._pending:
-            self._saturate(self._pending.pop(0))
-        return not remainder
-
-    def _saturate(self, unit: Any) -> None:
-        ring = unit.parent()
-        while True:
-            quotient = engine.procedure("quotient")(ring.ideal(self._basis), ring.ideal([unit]))
-            if not any(element.reduce(self._basis) for element in quotient):
-                return
-            self._basis = engine.procedure("std")(ring.ideal(quotient))
+    def _groebner_basis(self, generators: Sequence[Any]) -> list[Any]:
+        return list(engine.procedure("std")(self._ring.ideal(generators)))

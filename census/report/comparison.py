@@ -18,6 +18,7 @@ from census.identify.rational import point_text
 from census.kernels.field import PRIME
 from census.report.record import Record
 from census.report.sections.constraints import degrees_of_freedom
+from census.report.sections.ideal import ideal_of
 from census.report.statements import listed, names_of
 from census.report.subject import DEFAULT_TIMEOUT, Subject
 from census.store.reader import Census
@@ -91,8 +92,6 @@ class _Side:
         return None if self.holds_other else self._generator()
 
     def _generator(self) -> Record | None:
-        from census.report.sections.ideal import ideal_of
-
         ideal = self.own.shared(ideal_of)
         if not ideal or ideal["status"] != "complete":
             return _STOPPED

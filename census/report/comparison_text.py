@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 from census.report.record import Record
-from census.report.statements import formula_text, minor_text
+from census.report.statements import minor_text, polynomial_text
 
 _ANSWERS = {True: "yes", False: "no", None: "undecided within the limits"}
 _MODELS = {"yes": "yes", "up_to_null_set": "yes, up to a null set", "no": "no", "undecided": "undecided"}
-_SHOWN_TERMS = 12
 
 
 def _nesting(comparison: Record) -> str:
@@ -22,9 +21,7 @@ def _nesting(comparison: Record) -> str:
 def _constraint(found: Record, nodes: list[str]) -> str:
     if "rows" in found:
         return minor_text(found["rows"], found["columns"])
-    if found["terms"] > _SHOWN_TERMS:
-        return f"a polynomial of degree {found['degree']} with {found['terms']:,} terms, which --json gives"
-    return f"{formula_text(found['polynomial'], nodes)} = 0"
+    return polynomial_text(found["polynomial"], found["degree"], found["terms"], nodes)
 
 
 def describe(comparison: Record) -> Iterator[str]:

@@ -12,6 +12,7 @@ Statement = dict[str, Any]
 
 # Text names this many members of a set at most; JSON has them all.
 _SHOWN_NAMES = 12
+_SHOWN_TERMS = 8
 
 
 def names_of(named: NamedGraph, nodes: int) -> list[str]:
@@ -62,6 +63,13 @@ def formula_text(formula: str, nodes: Sequence[str]) -> str:
         return f"{letter}({name_text(nodes[int(variable[2]) - 1])}{mark}{name_text(nodes[int(variable[3]) - 1])})"
 
     return re.sub(r"([slw])_(\d+)_(\d+)", spelt, formula.replace("**", "^").replace("*", "·"))
+
+
+def polynomial_text(polynomial: str, degree: int, terms: int, nodes: Sequence[str]) -> str:
+    """That a polynomial vanishes; a long one is only described."""
+    if terms > _SHOWN_TERMS:
+        return f"a polynomial of degree {degree} with {terms:,} terms, which --json gives"
+    return f"{formula_text(polynomial, nodes)} = 0"
 
 
 def edges_text(graph: Statement) -> str:

@@ -7,7 +7,7 @@ from census.constraints.explain import Kind, simplest_kind
 from census.constraints.minors import Minor, solved_in_turn
 from census.constraints.slopes import Probe
 from census.graph.label import decode
-from census.kernels.bits import mask_of, members
+from census.kernels.bits import mask_of, members, size
 from census.stages import job
 from census.store.reader import Row
 from census.store.shards import read_shards, write_shard
@@ -34,7 +34,9 @@ def _places(constraints: Row, generators: list[str]) -> list[int | None]:
     independences = [polynomial for found, polynomial in expanded.items() if found.independence]
     minors = list(expanded.values())
     verma = [from_text(entry["polynomial"], ring) for entry in constraints["verma"]]
-    kinds = [Kind(polynomials, probe) for polynomials in (independences, minors, minors + verma)]
+    witness = decode(constraints["verma"][0]["graph"]) if verma else graph
+    order = tuple(sorted(range(graph.n), key=lambda node: size(witness.ancestors[node])))
+    kinds = [Kind(polynomials, probe, order) for polynomials in (independences, minors, minors + verma)]
     return [simplest_kind(from_text(text, ring), kinds) for text in generators]
 
 

@@ -24,7 +24,8 @@ WORKER = Worker()
 def look_up(release):
     def run(named, timeout=60):
         named = read_edges(named) if isinstance(named, str) else named
-        return build_record(Subject(named, release, WORKER, timeout), KEYS)
+        keys = [*KEYS, "ideal"] if named.graph.n <= 5 else KEYS
+        return {"ideal": None} | build_record(Subject(named, release, WORKER, timeout), keys)
 
     return run
 
@@ -66,7 +67,7 @@ def shuffled(named, seed):
         ),
         ("a -> b", ["0 degrees of freedom", "7 have the same constraints"]),
         ('"x y", z', ['"x y" ⊥ z', "no other graph"]),
-        ("1<->2, 2<->3, 3<->4, 2->4, 3->1", ["1 degree of freedom"]),
+        ("1<->2, 2<->3, 3<->4, 2->4, 3->1", ["The model has no d-separation", "Other generators", "σ(1,1)·"]),
     ],
 )
 def test_the_text_names_the_constraints(look_up, edges, lines):

@@ -19,4 +19,22 @@ rule constraints:
         stage("constraints", "{wildcards.nodes} {output.constraints} {output.properties} {input.classes} {input.graphs}")
 
 
-PUBLISHED += all_shards("constraints") + all_shards("class_properties")
+rule explanations:
+    input:
+        constraints=rules.constraints.output.constraints,
+        # Deferred, as the file that defines it is included later.
+        ideals=lambda wildcards: ideal_shards(wildcards),
+    output:
+        "shards/explanations/{nodes}-0.parquet",
+    log:
+        "logs/explanations/{nodes}.log",
+    params:
+        code=code("explanations"),
+    resources:
+        mem_mb=1500,
+        runtime=10,
+    shell:
+        stage("explanations", "{output} {input.constraints} {input.ideals}")
+
+
+PUBLISHED += all_shards("constraints") + all_shards("class_properties") + all_shards("explanations")

@@ -13,6 +13,7 @@ from census.report.statements import (
     edges_text,
     independence_text,
     minor_text,
+    polynomial_text,
     submatrix_text,
 )
 from census.report.subject import Subject
@@ -23,11 +24,12 @@ KEYS = ("degrees_of_freedom", "constraints")
 # Larger graphs are left to the worker, which the time limit can stop.
 _IN_PROCESS_NODES = 80
 _SHOWN = 20
+_SHOWN_GENERATORS = 4
 _EXPLAINED = {
-    "independence": "The independences imply every polynomial constraint of the model.",
-    "minor": "The vanishing minors imply every polynomial constraint of the model; the independences do not.",
-    "verma": "These imply every polynomial constraint of the model; the vanishing minors do not.",
-    "other": "They also hold outside this model, which the generators of its ideal rule out.",
+    "independence": "Independences explain the whole ideal.",
+    "minor": "Vanishing minors explain the whole ideal, and independences alone do not.",
+    "verma": "Verma-type constraints explain the whole ideal, and minors alone do not.",
+    "other": "Even so, these kinds do not explain the whole ideal.",
 }
 
 
@@ -83,6 +85,20 @@ def _verma_text(constraint: Record, nodes: list[str]) -> str:
     return f"Verma-type: {claim} after passing to {', then '.join(steps)}{where}"
 
 
+def _other_generators(record: Record) -> list[str]:
+    """The ideal's generators that no simpler kind explains. Beyond the census, all where nothing else is listed."""
+    found, ideal = record["constraints"], record["ideal"]
+    if not ideal or not ideal["generators"]:
+        return []
+    bare = not (found["independences"] or found["minors"] or found["verma"])
+    kinds = found["generator_kinds"] or ["other" if bare else None] * len(ideal["generators"])
+    return [
+        polynomial_text(text, degree, terms, record["graph"]["nodes"])
+        for kind, text, degree, terms in zip(kinds, ideal["generators"], ideal["degrees"], ideal["terms"], strict=True)
+        if kind == "other"
+    ]
+
+
 def _verdict(found: Record, listed: bool) -> str:
     if found["omitted"]:
         return f"The list is not complete: it omits {counted(found['omitted'], 'independence')} given larger sets."
@@ -98,7 +114,7 @@ def _verdict(found: Record, listed: bool) -> str:
         return f"The list is not complete: it leaves {left} to constraints that are not sought at this size."
     kinds = "d-separation, trek separation or Verma-type constraint"
     if not listed:
-        return f"The model has no {kinds}; its ideal has the polynomials that test it."
+        return f"The model has no {kinds}."
     return f"The list is not complete: it leaves {left} that no {kinds} tests."
 
 
@@ -118,4 +134,8 @@ def describe(record: Record) -> list[str]:
     ):
         lines += map(text, entries[:_SHOWN])
         lines += [f"... and {len(entries) - _SHOWN:,} more {noun}, which --json lists"] * (len(entries) > _SHOWN)
-    return [f"{heading}:", *(f"  {line}" for line in [*lines, _verdict(found, bool(lines)).strip()])]
+    lines.append(_verdict(found, bool(lines)).strip())
+    if others := _other_generators(record):
+        lines += ["Other generators of the ideal:", *(f"  {text}" for text in others[:_SHOWN_GENERATORS])]
+        lines += [f"  ... and {len(others) - _SHOWN_GENERATORS} more"] * (len(others) > _SHOWN_GENERATORS)
+    return [f"{heading}:", *(f"  {line}" for line in lines)]

@@ -160,3 +160,23 @@ EXPLANATIONS = Table(
     ),
     deepens=True,
 )
+
+
+GENERATORS = View(
+    "generators",
+    "One row for each minimal generator of an ideal, with its kind.",
+    "Every class whose ideal is complete.",
+    (
+        CLASS_ID,
+        Column("position", "INTEGER", "Its place in `ideals.generators`, from 1."),
+        Column("kind", "VARCHAR", "Its entry of `explanations.generator_kinds`.", _RANDOM),
+        Column("degree", "INTEGER", "Its total degree."),
+        Column("terms", "INTEGER", "Its number of terms."),
+        Column("polynomial", "VARCHAR", "The generator, in the representative's labels."),
+    ),
+    """SELECT class_id, position, generator_kinds[position] AS kind, degrees[position] AS degree,
+        terms[position] AS terms, generators[position] AS polynomial
+    FROM (SELECT *, generate_subscripts(generator_kinds, 1)::INTEGER AS position
+        FROM ideals JOIN explanations USING (class_id))""",
+    ("ideals", "explanations"),
+)

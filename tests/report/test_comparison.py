@@ -1,0 +1,114 @@
+import json
+
+import pytest
+import sympy
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from census.constraints.minors import generic_covariance
+from census.formats.edges import read_edges
+from census.graph.mixed import MixedGraph, NamedGraph
+from census.identify.rational import covariance_at, read_point
+from census.kernels.field import PRIME
+from census.report.comparison import compare
+from census.report.comparison_text import describe
+from census.worker import Worker
+from tests.support import mixed_graphs, random_graph
+
+WORKER = Worker()
+VERDICTS = ("same_ideal", "markov_equivalent", "trek_equivalent", "same_model", "first_in_second", "second_in_first")
+COMPLETE = "1->2, 1->3, 1->4, 2->3, 2->4, 3->4"
+VERMA = "1->2, 1->3, 2->3, 3->4, 2<->4"
+
+
+@pytest.fixture(scope="module")
+def compared(release):
+    def run(first, second, timeout=120):
+        named = (read_edges(g) if isinstance(g, str) else NamedGraph.numbered(g) for g in (first, second))
+        return compare(*named, release, WORKER, timeout)
+
+    return run
+
+
+def verdicts(comparison):
+    return tuple(comparison[key] for key in VERDICTS)
+
+
+def vanishes(polynomial, record):
+    places = {name: place for place, name in enumerate(record["nodes"])}
+    edges = ([(places[a], places[b]) for a, b in record[kind]] for kind in ("directed", "bidirected"))
+    sigma = generic_covariance(MixedGraph.from_edges(len(places), *edges))
+    values = {f"s_{a + 1}_{b + 1}": sympy.Integer(sigma[a][b]) for a in places.values() for b in places.values()}
+    return sympy.sympify(polynomial, values) % PRIME == 0
+
+
+def assert_polynomials_separate(comparison):
+    assert bool(comparison["separating_polynomials"]) != comparison["same_ideal"]
+    for found in comparison["separating_polynomials"]:
+        for side in "first", "second":
+            assert vanishes(found["polynomial"], comparison[side]) == (side == found["vanishes_on"])
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        ("a -> b -> c", "c -> b, b -> a", (True, True, True, "yes", True, True)),
+        ("a -> b -> c", "a -> b <- c", (False, False, False, "no", False, False)),
+        ("a -> b -> c", "b -> a, b -> c, a -> c", (False, False, False, "no", True, False)),
+        ("z -> x -> y, x <-> y", "z -> x -> y, z -> y", (True, True, True, "up_to_null_set", True, True)),
+        ("a -> b, a <-> b", "b -> a", (True, True, True, "yes", True, True)),
+        ("1->2, 2->3, 3->1", "1->2, 2->3, 1->3", (True, True, True, "no", True, True)),
+        (COMPLETE, "1->2, 1->3, 2->3, 3->4, 3<->4", (False, True, False, "no", False, True)),
+        (VERMA, COMPLETE, (False, True, True, "no", True, False)),
+        ("1->2, 2->3, 3->4, 1<->3, 1<->4, 5", COMPLETE + ", 5", (False, True, True, "no", True, False)),
+    ],
+)
+def test_named_pairs(compared, first, second, expected):
+    comparison = compared(first, second)
+    assert verdicts(comparison) == expected and comparison["undecided"] == []
+    assert_polynomials_separate(comparison)
+    assert next(describe(comparison)).startswith("Same model: " + expected[3].replace("up_to_null_set", "yes, up"))
+
+
+def test_the_three_cycle_has_no_real_parameters_at_the_point_that_is_shown(compared):
+    point = compared("1->2, 2->3, 3->1", "1->2, 2->3, 1->3")["separating_point"]
+    assert point["model"] == "second"
+    sigma = covariance_at(3, read_point(point["parameters"], read_edges("1->2, 2->3, 1->3")))
+    a, b, c = sympy.symbols("a b c")
+    structure = sympy.Matrix([[1, -a, 0], [0, 1, -b], [-c, 0, 1]])
+    errors = structure.T * sympy.Matrix(3, 3, lambda i, j: sympy.Rational(str(sigma[i, j]))) * structure
+    last = sympy.groebner([errors[0, 1], errors[0, 2], errors[1, 2]], a, b, c, order="lex").exprs[-1]
+    assert sympy.degree(last) == 2 and sympy.discriminant(last) < 0
+
+
+@settings(max_examples=25)
+@given(g=mixed_graphs(3, 5, acyclic=True), rng=st.randoms(use_true_random=False))
+def test_the_census_and_live_computation_agree(compared, g, rng):
+    directed = [edge if rng.random() < 0.8 else edge[::-1] for edge in g.directed]
+    other = MixedGraph.from_edges(g.n, directed, [edge for edge in g.bidirected if rng.random() < 0.8])
+    stored = compared(g, other)
+    live = compared(*(MixedGraph.from_edges(6, each.directed, each.bidirected) for each in (g, other)))
+    assert verdicts(live)[:3] == verdicts(stored)[:3]
+    assert all(ours in (theirs, None) for ours, theirs in zip(verdicts(live)[4:], verdicts(stored)[4:], strict=True))
+    assert_polynomials_separate(stored)
+
+
+def test_large_dags(compared):
+    g = random_graph(1, 60, 0.1, 0, acyclic=True)
+    covered = next((a, b) for a, b in g.directed if g.parents[b] == g.parents[a] | 1 << a)
+    rest = [edge for edge in g.directed if edge != covered]
+    assert verdicts(compared(g, MixedGraph.from_edges(60, [*rest, covered[::-1]]))) == (True,) * 3 + ("yes", True, True)
+    nested = compared(MixedGraph.from_edges(60, [*rest[1:], covered[::-1]]), g)
+    assert verdicts(nested) == (False, False, False, "no", True, False)
+    assert_polynomials_separate(nested)
+
+
+def test_what_the_time_limit_stops_is_undecided(compared):
+    comparison = compared(*(random_graph(seed, 30, 0.1, 0.05) for seed in (1, 2)), timeout=0)
+    assert comparison["markov_equivalent"] is None and "markov_equivalent" in comparison["undecided"]
+
+
+def test_the_command(cli):
+    assert "Only the first implies: a ⊥ c | b" in cli("compare", "a -> b -> c", "a -> b <- c").stdout
+    assert json.loads(cli("compare", "a -> b", "b -> a", "--json").stdout)["same_model"] == "yes"
+    assert "only the second has c" in cli("compare", "a -> b", "a -> b, c", status=2).stderr
