@@ -22,7 +22,7 @@ from census.likelihood.series import LONGEST, Products, surviving_rows
 from census.likelihood.system import random_words
 
 # Polynomials of degree 2, 3, 4, ... in K usually span a field of up to this dimension.
-USUAL_SPAN = (15, 40, 100, 260, 600)
+USUAL_SPAN = (15, 40, 100, 350, 900)
 ATTEMPTS = 3
 
 
@@ -54,19 +54,22 @@ def _products(spanning: int, level: int, entries: int, seed: int, prime: int) ->
     return Products(np.array(factors), (random_words(seed, len(factors), entries + 1) % prime).astype(np.uint32))
 
 
-def _survivors(core: Core, line: Line, spanning: int, level: int) -> Any:
+def _survivors(core: Core, line: Line, spanning: int, level: int, found: int) -> Any:
     products = _products(spanning, level, core.graph.n * (core.graph.n + 1) // 2, mix(line.seed, level), line.prime)
     branch = critical_branch(core, line.node, mix(line.seed, 0), line.prime)
     longest = min(LONGEST, 256 + 10 * level * spanning)
-    return compiled(surviving_rows)(branch, products, 3 * spanning, spanning, longest)
+    return compiled(surviving_rows)(branch, products, 3 * spanning, spanning, found, longest)
 
 
-def curve_bound(core: Core, line: Line, expected: int, level: int) -> Bound | None:
-    """A bound on the degree of the curve over a line, if it is not far above `expected`. Tries `level` first."""
+def curve_bound(core: Core, line: Line, expected: int, level: int, found: int = 0) -> Bound | None:
+    """A bound on the degree of the curve over a line, if it is not far above `expected`. Tries `level` first.
+
+    No better bound is sought than the number of points that were `found`.
+    """
     for _ in range(ATTEMPTS):
         spanning = expected + expected // 16 + 3
         try:
-            alive = _survivors(core, line, spanning, level)
+            alive = _survivors(core, line, spanning, level, found)
         except ZeroDivisionError:
             return None
         survivors = int(alive.sum())

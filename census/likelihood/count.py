@@ -60,7 +60,7 @@ class _Search:
         """An upper bound on the ML degree."""
         special = self.nodes[:2] if self.loops >= LOOPS // 2 else []
         for node in chain(special, [None]):
-            bound = curve_bound(self.core, Line(node, prime, self.next_seed()), expected, level)
+            bound = curve_bound(self.core, Line(node, prime, self.next_seed()), expected, level, len(self.station))
             # A curve with fewer points than were found is one of several.
             if bound is None or bound.degree >= len(self.station):
                 return bound
@@ -70,14 +70,15 @@ class _Search:
 
 def count_points(core: Core, reach: int, seed: int) -> Count:
     """Gives up, with a lower bound, once it has found more than `reach` critical points."""
-    search, bound = _Search(core, reach, seed), None
+    search, bound, tried = _Search(core, reach, seed), None, 0
     for turn, patience in enumerate(PATIENCE):
         search.explore(patience)
         found = len(search.station)
         if found > reach:
             break
-        if found and (bound is None or bound.degree < found):
-            bound = search.bound(PRIMES[0], found, usual_level(found))
+        # Long series are tried again only for more points, as they are likely to fail in the same way.
+        if (found > tried or 0 < found <= GENERIC_UP_TO) and (bound is None or bound.degree < found):
+            bound, tried = search.bound(PRIMES[0], found, usual_level(found)), found
         if bound and bound.degree == found:
             return Count(Degree(found, Method.MONODROMY), search.system, search.station)
         # The last few points may be too ill-conditioned to follow. Functions of a higher degree over another prime
