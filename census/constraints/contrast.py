@@ -4,10 +4,20 @@ Small graphs have all their minors compared, the small ones first. On larger one
 time allows are tried first. They settle the independences of an acyclic graph, as they imply all the others.
 """
 
+import re
 from collections.abc import Iterator
 from itertools import combinations
 
-from census.algebra.polynomial import covariance_name, minor, normalised, relabel_text, to_text
+from census.algebra.polynomial import (
+    covariance_name,
+    covariance_ring,
+    evaluate,
+    from_text,
+    minor,
+    normalised,
+    relabel_text,
+    to_text,
+)
 from census.constraints.implications import instrument_bounds, local_independences
 from census.constraints.minors import Minor, generic_covariance, vanishing_by_order
 from census.errors import LimitReached
@@ -15,6 +25,8 @@ from census.graph.flow import trek_system
 from census.graph.mixed import MixedGraph
 from census.graph.separation import d_connected, d_separated, minimal_separator
 from census.kernels.bits import lowest, mask_of, members, size
+from census.kernels.field import PRIME
+from census.kernels.jit import Matrix
 
 # The sizes up to which all conditioning sets, and all minors, are tried if nothing quicker decides.
 ALL_SETS_NODES = 14
@@ -62,6 +74,16 @@ def own_minor(graph: MixedGraph, other: MixedGraph) -> Minor | None:
     if graph.n > ALL_MINORS_NODES:
         raise LimitReached("a graph of this size has too many minors to try")
     return next(_all_own_minors(graph, other), None)
+
+
+def vanishes_at(polynomial: str, sigma: Matrix) -> bool:
+    """It is read on its own nodes alone, as a ring of all the covariances of a large graph would be vast."""
+    nodes = sorted({int(label) - 1 for label in re.findall(r"_(\d+)", polynomial)})
+    places = [0] * len(sigma)
+    for place, node in enumerate(nodes):
+        places[node] = place
+    local = from_text(relabel_text(polynomial, places), covariance_ring(len(nodes)))
+    return not evaluate(local, [[sigma[a][b] for b in nodes] for a in nodes], PRIME)
 
 
 def minor_formula(found: Minor) -> str:

@@ -60,7 +60,7 @@ class Saturation:
         if not any(multiplier.constant_coefficient() for multiplier in quotient):
             return False
         multipliers, units = self._groebner_basis(quotient), _principal_minors(self._order)
-        products = (first * second for first, second in combinations_with_replacement([1, *units], 2) if second != 1)
+        products = (first * second for first, second in combinations_with_replacement([self._ring.one(), *units], 2))
         return any(not product.reduce(multipliers) for product in products) or None
 
     def _groebner_basis(self, generators: Sequence[Any]) -> list[Any]:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from census.algebra.polynomial import covariance_ring, evaluate, from_text
 from census.constraints import contrast, same_model
 from census.constraints.implications import local_independences
 from census.constraints.minors import Minor, generic_covariance
@@ -15,7 +14,6 @@ from census.formats.edges import graph_record
 from census.graph.mixed import MixedGraph, NamedGraph
 from census.identify.equivalence import same_ideal
 from census.identify.rational import point_text
-from census.kernels.field import PRIME
 from census.report.record import Record
 from census.report.sections.constraints import degrees_of_freedom
 from census.report.sections.ideal import ideal_of
@@ -95,9 +93,9 @@ class _Side:
         ideal = self.own.shared(ideal_of)
         if not ideal or ideal["status"] != "complete":
             return _STOPPED
-        point, ring = generic_covariance(self.other.graph), covariance_ring(self.own.graph.n)
+        point = generic_covariance(self.other.graph)
         for text, degree, terms in zip(ideal["generators"], ideal["degrees"], ideal["terms"], strict=True):
-            if evaluate(from_text(text, ring), point, PRIME):
+            if not contrast.vanishes_at(text, point):
                 return {"polynomial": text, "degree": degree, "terms": terms}
         return None
 

@@ -40,6 +40,11 @@ def test_kinds_on_four_nodes_are_those_of_a_textbook_saturation(release):
         assert row["generator_kinds"] == textbook_kinds(release, row["class_id"])
 
 
+@pytest.mark.parametrize("class_id", [1895956561, 1896416272, 1904222340])
+def test_so_are_some_on_five_nodes_that_no_shortcut_settles(release, class_id):
+    assert release.row("explanations", class_id)["generator_kinds"] == textbook_kinds(release, class_id)
+
+
 @pytest.mark.parametrize("order", [(0, 1, 2, 3), (3, 1, 0, 2), (2, 3, 1, 0)])
 def test_the_intersection_axiom_needs_a_principal_minor_and_weak_transitivity_fails(order):
     intersection = Saturation([minor(4, [0, 2], [1, 2]), minor(4, [0, 1], [2, 1])], order)

@@ -103,6 +103,14 @@ def test_large_dags(compared):
     assert_polynomials_separate(nested)
 
 
+def test_a_verma_constraint_tells_large_graphs_apart(compared):
+    rest = "".join(f", x{i}" for i in range(30))
+    comparison = compared(VERMA + rest, COMPLETE + rest)
+    assert verdicts(comparison) == (False, True, None, "no", True, False)
+    assert comparison["undecided"] == ["trek_equivalent"]
+    assert_polynomials_separate(comparison)
+
+
 def test_what_the_time_limit_stops_is_undecided(compared):
     comparison = compared(*(random_graph(seed, 30, 0.1, 0.05) for seed in (1, 2)), timeout=0)
     assert comparison["markov_equivalent"] is None and "markov_equivalent" in comparison["undecided"]

@@ -67,7 +67,7 @@ def shuffled(named, seed):
         ),
         ("a -> b", ["0 degrees of freedom", "7 have the same constraints"]),
         ('"x y", z', ['"x y" ⊥ z', "no other graph"]),
-        ("1<->2, 2<->3, 3<->4, 2->4, 3->1", ["The model has no d-separation", "Other generators", "σ(1,1)·"]),
+        ("1<->2, 2<->3, 3<->4, 2->4, 3->1", ["The graph has no d-separation", "Other generators", "σ(3,3)·"]),
     ],
 )
 def test_the_text_names_the_constraints(look_up, edges, lines):

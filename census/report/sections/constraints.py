@@ -114,7 +114,7 @@ def _verdict(found: Record, listed: bool) -> str:
         return f"The list is not complete: it leaves {left} to constraints that are not sought at this size."
     kinds = "d-separation, trek separation or Verma-type constraint"
     if not listed:
-        return f"The model has no {kinds}."
+        return f"The graph has no {kinds}."
     return f"The list is not complete: it leaves {left} that no {kinds} tests."
 
 
