@@ -64,6 +64,6 @@ def measure() -> Iterator[Figure]:
                 f"`fit`, whole process: 20 variables, 100,000 rows, 40 directed and {confounded} bidirected edges",
                 process_seconds(command, repeats=3),
                 "lavaan",
-                process_seconds([*LAVAAN, jobs], repeats=2),
+                process_seconds([*LAVAAN, jobs], repeats=1),
                 note=f"maximum: {record['maximum']}",
             )

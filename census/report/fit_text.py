@@ -109,7 +109,8 @@ def fit_text(record: dict[str, Any]) -> str:
         f"Maximum likelihood fit to {record['sample_size']:,} observations",
         *table(["", "estimate", "std. error", "z", "p"], rows),
         "",
-        f"Log-likelihood {record['log_likelihood']:.3f}. Dimension {record['dimension']}, {len(rows)} parameters.",
+        f"Log-likelihood {record['log_likelihood']:.3f}. "
+        f"Dimension {record['dimension']}, {counted(len(rows), 'parameter')}.",
         _test(record),
         _STANDINGS[record["maximum"]],
         *_critical_points(record, labels),
