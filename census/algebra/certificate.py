@@ -7,7 +7,7 @@ unit of missing depth takes one more. A form of degree d is no zero divisor exac
 multiplies the Hilbert series by 1 − t^d.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import comb
 
 from flint import fmpz_poly
@@ -23,14 +23,19 @@ _WORK_PER_MONOMIAL = 300
 _T = fmpz_poly([0, 1])
 
 
+def section_sizes(polynomials: Sequence[Polynomial], codimension: int, budget: Budget) -> Iterator[int]:
+    """The dimensions of the sections to try. Each is paid for first: its bases are dense, and cannot be stopped."""
+    highest = max(int(polynomial.total_degree()) for polynomial in polynomials)
+    for dimension in range(codimension + 1, codimension + MAX_EXTRA_VARIABLES + 1):
+        budget.spend(_WORK_PER_MONOMIAL * comb(highest + dimension - 1, dimension - 1))
+        yield dimension
+
+
 def obstacles(
     generators: Sequence[Polynomial], divisors: Sequence[Polynomial], codimension: int, budget: Budget
 ) -> list[Polynomial]:
     """No divisors if the generators' ideal is shown to be saturated by all; else those that it is worth dividing by."""
-    highest = max(int(polynomial.total_degree()) for polynomial in [*generators, *divisors])
-    for dimension in range(codimension + 1, codimension + MAX_EXTRA_VARIABLES + 1):
-        # The next bases are dense, and once started they cannot be stopped.
-        budget.spend(_WORK_PER_MONOMIAL * comb(highest + dimension - 1, dimension - 1))
+    for dimension in section_sizes([*generators, *divisors], codimension, budget):
         section = Slice.linear(generators[0].context().nvars(), dimension)
         basis = engine.basis(section.ring, list(map(section.restrict, generators)), budget)
         series = engine.hilbert_numerator(section.ring, basis)

@@ -23,9 +23,9 @@ def ring(names: Sequence[str], prime: int = 0, order: str = "degrevlex") -> Any:
 
 
 @cache
-def weighted_ring(names: tuple[str, ...], weights: tuple[int, ...]) -> Any:
-    """A ring over the rationals, ordered by weighted degree and then in reverse lexicographic order."""
-    return _ring(names, 0, TermOrder("wdegrevlex", weights))
+def weighted_ring(names: tuple[str, ...], weights: tuple[int, ...], prime: int = 0) -> Any:
+    """A ring ordered by weighted degree and then in reverse lexicographic order."""
+    return _ring(names, prime, TermOrder("wdegrevlex", weights))
 
 
 @cache

@@ -84,6 +84,14 @@ class _Ideal:
         return bool(multiples)
 
 
+def minimal_generators(polynomials: Sequence[Polynomial], budget: Budget) -> list[Polynomial]:
+    """Those of some homogeneous polynomials that generate their ideal minimally, the shortest first."""
+    ring = polynomials[0].context()
+    ideal = _Ideal(ring.names(), budget)
+    ideal.add(list(map(ideal.homogeneous, polynomials)))
+    return [generator.project_to_context(ring) for generator in ideal.generators]
+
+
 def saturated_generators(system: System, seeds: Sequence[Polynomial], budget: Budget) -> list[Polynomial]:
     """Minimal generators of the model's ideal. `seeds` are members of it, among them every covariance that is."""
     ideal, covariances = _Ideal(system.ring.names(), budget), system.covariances

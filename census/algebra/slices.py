@@ -25,12 +25,19 @@ def _combination(number: int, terms: Sequence[Any]) -> Any:
 class Slice:
     """Substitutes `images` for a polynomial's variables, and hands the result to Singular's `ring`."""
 
-    def __init__(self, images: Sequence[Any]) -> None:
-        self.ring, self._images = engine.ring(images[0].context().names(), PRIME), images
+    def __init__(self, images: Sequence[Any], weights: tuple[int, ...] = ()) -> None:
+        names, self._images = images[0].context().names(), images
+        self.ring = engine.weighted_ring(names, weights, PRIME) if weights else engine.ring(names, PRIME)
 
     @classmethod
     def linear(cls, ambient: int, dimension: int) -> "Slice":
         return cls([_combination(number, _variables(dimension)) for number in range(ambient)])
+
+    @classmethod
+    def through(cls, point: Sequence[int], weights: tuple[int, ...]) -> "Slice":
+        """The first variable scales `point`; the others span the subspace that `linear` gives."""
+        scale, *variables = _variables(len(weights))
+        return cls([value * scale + _combination(number, variables) for number, value in enumerate(point)], weights)
 
     def restrict(self, polynomial: Polynomial) -> Any:
         source = nmod_mpoly_ctx.get(polynomial.context().names(), PRIME, "lex")

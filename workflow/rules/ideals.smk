@@ -45,4 +45,23 @@ rule inclusions:
         stage("inclusions", "{output} {input.classes} {input.ideals}")
 
 
-PUBLISHED += all_shards("ideals", IDEAL_SHARDS) + all_shards("inclusions")
+rule singularities:
+    input:
+        classes="shards/classes/{nodes}-0.parquet",
+        ideals=ideal_shards,
+        graphs=graph_shards,
+    output:
+        "shards/singularities/{nodes}-0.parquet",
+    log:
+        "logs/singularities/{nodes}.log",
+    params:
+        code=code("singularities"),
+        graphs=lambda wildcards: [f"--graphs={path}" for path in graph_shards(wildcards)],
+    resources:
+        mem_mb=1500,
+        runtime=30,
+    shell:
+        stage("singularities", "{output} {input.classes} {input.ideals} {params.graphs}")
+
+
+PUBLISHED += all_shards("ideals", IDEAL_SHARDS) + all_shards("inclusions") + all_shards("singularities")

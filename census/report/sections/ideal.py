@@ -54,7 +54,7 @@ def _from_parts(subject: Subject) -> list[_Generator]:
     part_of = closure([a | b | c for a, b, c in zip(graph.parents, graph.children, graph.siblings, strict=True)])
     found, waiting = [], []
     for nodes in (list(members(part)) for part in sorted(set(part_of), key=int.bit_count, reverse=True)):
-        nodes = [nodes[i] for i in _own_order(graph.induced(nodes))]
+        nodes = [nodes[i] for i in own_order(graph.induced(nodes))]
         part = graph.induced(nodes)
         stored = _stored_generators(Subject(NamedGraph.numbered(part), subject.census, subject.worker))
         if stored is not None:
@@ -67,7 +67,7 @@ def _from_parts(subject: Subject) -> list[_Generator]:
     return [(covariance_name(a, b), 1, 1) for a, b in apart] + found
 
 
-def _own_order(graph: MixedGraph) -> tuple[int, ...]:
+def own_order(graph: MixedGraph) -> tuple[int, ...]:
     """The nodes in an order that does not depend on the user's, so that the generators do not."""
     return inverse_permutation(canonical(graph).images if graph.n <= MAX_NODES else structural_images(graph))
 
