@@ -29,7 +29,8 @@ Scaled = tuple[Any, Any]
 
 
 def _flint(entries: Any, prime: int) -> nmod_mat:
-    return nmod_mat(*entries.shape, (entries % prime).ravel().tolist(), prime)
+    rows, columns = entries.shape
+    return nmod_mat(rows, columns, (entries % prime).ravel().tolist(), prime)
 
 
 def _array(entries: nmod_mat) -> Any:
@@ -69,7 +70,7 @@ class _Equations:
         np.add.at(jacobian, (a, equation), scale * start[b])
         np.add.at(jacobian, (b, equation), scale * start[a])
         newton = np.pad(_array(_flint(-jacobian[2:], self.prime).inv()), ((0, 0), (0, -self.count % CHUNK)))
-        return Branch(*(array.astype(np.uint32) for array in (terms, start, newton)), np.uint64(self.prime))
+        return Branch(terms.astype(np.uint32), start.astype(np.uint32), newton.astype(np.uint32), np.uint64(self.prime))
 
 
 def _transposed(matrix: Scaled) -> Scaled:

@@ -80,8 +80,9 @@ def critical_points(graph: MixedGraph, sample: Any) -> CriticalPoints:
     remaining = np.arange(count)
     for nodes, block, columns, block_errors, _ in parts:
         remaining, chosen = np.divmod(remaining, max(len(columns), 1))
-        coefficients[:, *np.ix_(nodes, nodes[:block])] = columns[chosen]
-        errors[:, *np.ix_(nodes[:block], nodes[:block])] = block_errors[chosen]
+        rows = np.array(nodes)[:, None]
+        coefficients[:, rows, nodes[:block]] = columns[chosen]
+        errors[:, rows[:block], nodes[:block]] = block_errors[chosen]
     paths = np.linalg.inv(np.eye(graph.n) - coefficients) * scales
     degree = product(part[-1] for part in parts).exact
     return CriticalPoints(

@@ -10,9 +10,9 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
 
 LANES = 8
 CHUNK = 16
@@ -20,6 +20,9 @@ CHUNK = 16
 _REALS = ir.VectorType(ir.DoubleType(), LANES)
 # A packed structure needs no alignment.
 _PACK = ir.LiteralStructType([_REALS, _REALS], packed=True)
+
+# Callers leave out an intrinsic's first argument, which its annotations cannot say.
+intrinsic: Callable[..., Any] = extending.intrinsic
 
 Pack = Any
 _Parts = tuple[Any, Any]
@@ -31,7 +34,7 @@ class _PackType(types.Type):
 
 
 # The element type of arrays, as in `np.zeros(shape, PACK)`.
-PACK = _PackType()
+PACK: Any = _PackType()
 
 
 @register_model(_PackType)

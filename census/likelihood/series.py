@@ -143,7 +143,7 @@ def _eliminate(done: Elimination, residuals: Any, first: int, alive: Any) -> Non
             alive[row] = residuals[row, column] > 0 or column > 0 and alive[row]
             if residuals[row, column] and (pivot < 0 or done.degrees[row] < done.degrees[pivot]):
                 pivot = row
-        scale = done.prime - np.uint64(invert(np.int64(residuals[pivot, column]), np.int64(done.prime)))
+        scale = done.prime - np.uint64(invert(int(np.int64(residuals[pivot, column])), int(np.int64(done.prime))))
         done.rows[order], done.degrees[pivot] = pivot, done.degrees[pivot] + 1
         _shift(done, residuals, order)
         for row in range(len(residuals)):

@@ -91,4 +91,5 @@ def rank_margins(system: System, points: Any) -> Any:
     absent[*system.pairs.T[::-1]] = False
     i, j = np.array(absent.nonzero())[..., None]
     jacobian = half_treks[:, j, tails] * (heads == i) + half_treks[:, i, tails] * (heads == j)
-    return np.abs(np.linalg.qr(jacobian, mode="r").diagonal(axis1=1, axis2=2)).min(axis=1, initial=1)
+    triangles: Any = np.linalg.qr(jacobian, mode="r")
+    return np.abs(triangles.diagonal(axis1=1, axis2=2)).min(axis=1, initial=1)

@@ -38,7 +38,8 @@ def test_sql_gives_the_same_thresholds_at_every_size():
     graphs = [random_graph(seed, n) for n in range(1, MAX_NODES + 1) for seed in range(40)]
     listed = ", ".join(f"({encode(mixed)}::BIGINT, {mixed.n}, false)" for mixed in graphs)
     rows = duckdb.sql(
-        f"""WITH graphs(id, nodes, globally_identifiable) AS (VALUES {listed}), closedness(id, closed) AS (VALUES (0, true))
+        f"""WITH graphs(id, nodes, globally_identifiable) AS (VALUES {listed}),
+        closedness(id, closed) AS (VALUES (0, true))
         SELECT id, ml_threshold FROM ({EXISTENCE.sql})"""
     ).fetchall()
     assert sorted(rows) == sorted((encode(mixed), threshold(mixed)) for mixed in graphs)

@@ -51,7 +51,7 @@ def _at_once(census: Census, core: Core) -> Degree | None:
     if core.saturated or not core.within_reach:
         return core_degree(core, REACH)
     row = census.row("graphs", canonical(core.graph).id) if core.graph.n <= MAX_NODES else None
-    return _stored(census, row and row["class_id"])
+    return _stored(census, row["class_id"] if row else None)
 
 
 def _from_components(subject: Subject) -> Degree:
