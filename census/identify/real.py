@@ -126,7 +126,7 @@ def _persists(graph: MixedGraph, point: Point, expected: int, seed: int) -> bool
     """
     if equation_count(graph) == len(graph.directed):
         return True
-    shifts = (Fraction(mix(seed, index) % 2**32, 2**48) for index in count())
+    shifts = (Fraction(mix(seed, index), 2**77) for index in count())
     neighbour = Point(*({edge: value + next(shifts) for edge, value in values.items()} for values in point))
     solved = _generic_fibre(graph, neighbour, expected)
     return bool(solved and solved[1].real_count() > 1 and positive_definite(errors_of(graph.n, neighbour.covariances)))
