@@ -9,8 +9,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from census.algebra.polynomial import Polynomial, covariance_pairs, covariance_ring
-from census.algebra.supports import lower_set, whole_exponents
+from census.algebra.polynomial import Polynomial, covariance_ring
+from census.algebra.supports import lower_set, outer_variables, whole_exponents
 from census.kernels.field import PRIME, add, invert, mul, sub
 from census.kernels.jit import Matrix, Vector, kernel, matrix, vector
 from census.kernels.native import compiled
@@ -165,7 +165,7 @@ def expand_resultant(
     The quotient must be a polynomial of the multidegree `degrees`, with coefficients below 2^60.
     """
     n, centre = len(degrees), degrees.index(max(degrees))
-    axes = [index for index, pair in enumerate(covariance_pairs(n)) if centre not in pair]
+    axes = outer_variables(n, centre)
     polynomials = [*first, *second, *divisors]
     highest = np.array([list(map(int, p.degrees())) for p in polynomials]).clip(0)
     ours, theirs, removed = np.split(highest, [len(first), len(first) + len(second)])

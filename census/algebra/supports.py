@@ -15,10 +15,15 @@ def _incidence(n: int) -> Matrix:
     return np.array([np.bincount(pair, minlength=n) for pair in covariance_pairs(n)], np.int8)
 
 
-def _bounded(degrees: Sequence[int], variables: Sequence[int], bounds: Vector) -> Matrix:
-    """In lexicographic order, the exponents of `variables` within `bounds` whose multidegree is at most `degrees`."""
+def outer_variables(n: int, centre: int) -> list[int]:
+    """The covariances that do not involve the node `centre`."""
+    return [index for index, pair in enumerate(covariance_pairs(n)) if centre not in pair]
+
+
+def lower_set(degrees: Sequence[int], centre: int, bounds: Vector) -> Matrix:
+    """In lexicographic order, the outer variables' exponents within `bounds` of a multidegree at most `degrees`."""
     exponents, room = np.zeros((1, 0), np.int8), np.array([degrees], np.int8)
-    for variable in variables:
+    for variable in outer_variables(len(degrees), centre):
         weight = _incidence(len(degrees))[variable]
         choices = np.minimum((room[:, weight > 0] // weight[weight > 0]).min(1), bounds[variable]).astype(int) + 1
         chosen = (np.arange(choices.sum()) - np.repeat(choices.cumsum() - choices, choices)).astype(np.int8)
@@ -27,32 +32,16 @@ def _bounded(degrees: Sequence[int], variables: Sequence[int], bounds: Vector) -
     return exponents
 
 
-def _without(n: int, centre: int) -> list[int]:
-    return [index for index, pair in enumerate(covariance_pairs(n)) if centre not in pair]
-
-
-def lower_set(degrees: Sequence[int], centre: int, bounds: Vector) -> Matrix:
-    """All exponents that the covariances without the node `centre` can have, and all smaller ones."""
-    return _bounded(degrees, _without(len(degrees), centre), bounds)
-
-
 def whole_exponents(partial: Matrix, degrees: Sequence[int], centre: int) -> tuple[Matrix, Vector]:
     """Adds the exponents that the multidegree forces on the covariances of `centre`; says where they are valid."""
     n = len(degrees)
-    outer = _without(n, centre)
+    outer = outer_variables(n, centre)
     row = np.array(degrees) - partial @ _incidence(n)[outer].astype(np.int64)
     row[:, centre] = (2 * degrees[centre] - row.sum(1)) // 2
     exponents = np.zeros((len(partial), len(covariance_pairs(n))), np.int8)
     exponents[:, outer] = partial
     exponents[:, [index for index in range(exponents.shape[1]) if index not in outer]] = row
     return exponents, row[:, centre] >= 0
-
-
-def monomials(degrees: Sequence[int], bounds: Vector) -> Matrix:
-    """The exponents within `bounds` that have this multidegree, whose sum must be even."""
-    centre = degrees.index(max(degrees))
-    exponents, valid = whole_exponents(lower_set(degrees, centre, bounds), degrees, centre)
-    return exponents[valid & (exponents <= bounds).all(1)]
 
 
 @cache

@@ -1,0 +1,64 @@
+"""Vanishing ideals: theorems that tie their columns, the generators evaluated on their models, and a sample redone."""
+
+from collections.abc import Iterator
+
+from census.algebra.polynomial import covariance_ring, evaluate, from_text, multidegree
+from census.algebra.substitution import ordered_plans
+from census.graph.label import decode, pair_count
+from census.kernels.field import PRIME
+from census.kernels.sampling import model_point
+from census.store.laws import broken_laws
+from census.store.reader import Census, Row
+from census.store.sample import sample_rows
+
+USES = ("classes", "ideals")
+
+# Every ideal with at most this many terms is evaluated, and a sample of the others.
+_SHORT = 1000
+_CODIMENSION = "nodes * (nodes + 1) // 2 - classes.dimension"
+_LAWS = {
+    "lacks a row in `ideals`, or has another dimension there": "ideals.dimension = classes.dimension",
+    "is too large, though it is small or acyclic": "status = 'complete' OR (nodes = 5 AND NOT has_acyclic)",
+    "has columns that do not fit its status": (
+        "CASE status WHEN 'complete' THEN len(terms) = len(degrees) AND method IS NOT NULL AND description IS NULL "
+        "WHEN 'too_large' THEN terms IS NULL AND description IS NOT NULL END"
+    ),
+    "has fewer generators than its codimension": f"coalesce(len(degrees), 99) >= {_CODIMENSION}",
+    "has codimension 0 or 1, and not that many multidegrees": (
+        f"{_CODIMENSION} > 1 OR len(multidegrees) = {_CODIMENSION}"
+    ),
+}
+
+
+def _generator_faults(row: Row) -> Iterator[str]:
+    graph = decode(row["class_id"])
+    # Another point than the one that the build used.
+    sigma = model_point(graph.parents, graph.siblings, row["class_id"], PRIME)[2]
+    generators = [from_text(text, covariance_ring(graph.n)) for text in row["generators"]]
+    if any(evaluate(generator, sigma, PRIME) for generator in generators):
+        yield "has a generator that does not vanish on its model"
+    found = [(g.total_degree(), len(g), list(multidegree(g, graph.n))) for g in generators if g != 0]
+    if found != list(zip(row["degrees"], row["terms"], row["multidegrees"], strict=False)):
+        yield "has generators of other degrees or lengths than it states"
+
+
+def _recomputed_faults(row: Row) -> Iterator[str]:
+    """The multidegrees of minimal generators depend on the ideal alone, and here the member is the representative."""
+    from census.algebra.ideals import Limits, vanishing_ideal
+
+    graph = decode(row["class_id"])
+    ideal = vanishing_ideal(ordered_plans([graph]), pair_count(graph.n + 1) - row["dimension"], Limits(0, 1e7))
+    if ideal.multidegrees is not None and sorted(map(list, ideal.multidegrees)) != sorted(row["multidegrees"]):
+        yield "has other generators when it is computed again"
+
+
+def problems(census: Census) -> Iterator[str]:
+    yield from broken_laws(census, "classes FULL JOIN ideals USING (class_id)", _LAWS)
+    complete = census.select(f"SELECT * FROM ideals WHERE list_sum(terms) <= {_SHORT}")
+    complete += sample_rows(census, "ideals", "class_id", 8, f"list_sum(terms) > {_SHORT}")
+    for rows, faults in (
+        (complete, _generator_faults),
+        (sample_rows(census, "ideals", "class_id", 16, "list_sum(terms) <= 200"), _recomputed_faults),
+        (sample_rows(census, "ideals", "class_id", 3, "terms IS NULL AND degrees[1] < 25"), _recomputed_faults),
+    ):
+        yield from (f"class {row['class_id']} {fault}" for row in rows for fault in faults(row))

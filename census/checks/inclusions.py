@@ -1,0 +1,46 @@
+"""Covering relations: what order theory demands of them, and a sample tested by evaluating generators."""
+
+from collections.abc import Iterator
+
+from census.algebra.polynomial import covariance_ring, evaluate, from_text
+from census.graph.label import decode
+from census.graph.mixed import inverse_permutation
+from census.kernels.field import PRIME
+from census.kernels.sampling import model_point
+from census.store.laws import broken_laws
+from census.store.reader import Census
+from census.store.sample import sample_rows
+
+USES = ("classes", "ideals", "inclusions")
+
+_PAIRS = """(SELECT inclusions.*, small, large FROM inclusions
+    LEFT JOIN classes small USING (class_id) LEFT JOIN classes large ON large.class_id = supermodel_id)"""
+_PAIR_LAWS = {
+    "is covered by a class of another size or of no larger dimension": (
+        "small.nodes = large.nodes AND small.dimension < large.dimension"
+    ),
+    "has a cover whose labelled copies differ when counted from above": (
+        "copies * small.labelled_classes = subcopies * large.labelled_classes"
+    ),
+}
+_CLASS_LAWS = {
+    "has no supermodel, or one that it should not have": (
+        "(class_id IN (SELECT class_id FROM inclusions)) "
+        "= (status = 'complete' AND classes.dimension < nodes * (nodes + 1) // 2)"
+    ),
+    "has no submodel, or one that it should not have": (
+        "(class_id IN (SELECT supermodel_id FROM inclusions)) = (status = 'complete' AND classes.dimension > nodes)"
+    ),
+}
+
+
+def problems(census: Census) -> Iterator[str]:
+    yield from broken_laws(census, _PAIRS, _PAIR_LAWS)
+    yield from broken_laws(census, "classes JOIN ideals USING (class_id)", _CLASS_LAWS)
+    short = "supermodel_id IN (SELECT class_id FROM ideals WHERE list_sum(terms) <= 500)"
+    for row in sample_rows(census, "inclusions", "supermodel_id", 40, short):
+        graph = decode(row["class_id"]).relabel(inverse_permutation([int(digit) - 1 for digit in row["permutation"]]))
+        sigma = model_point(graph.parents, graph.siblings, row["class_id"], PRIME)[2]
+        texts = census.rows("ideals", row["supermodel_id"])[0]["generators"]
+        if any(evaluate(from_text(text, covariance_ring(graph.n)), sigma, PRIME) for text in texts):
+            yield f"class {row['class_id']} does not lie in its supermodel {row['supermodel_id']}"

@@ -1,0 +1,47 @@
+"""Singularities: the columns of each status, and on a sample the gradients at the witness or at the identity."""
+
+from collections.abc import Iterator
+
+from flint import fmpq_mat, fmpz_mat
+
+from census.algebra.polynomial import covariance_pairs, covariance_ring, from_text
+from census.graph.label import node_count
+from census.identify.rational import positive_definite
+from census.store.laws import broken_laws
+from census.store.reader import Census, Row
+from census.store.sample import sample_rows
+
+USES = ("classes", "ideals", "singularities")
+
+_LAWS = {
+    "lacks a row in `singularities`, or has columns there that do not fit its status": (
+        "(status = 'singular') = (witness IS NOT NULL) AND (status = 'undecided') = (reason IS NULL) "
+        "AND (tangent_cone IS NULL OR status = 'singular')"
+    ),
+    "has few nodes, yet its singularities are undecided": "nodes > 4 OR status <> 'undecided'",
+    "holds a DAG, yet is not smooth": "NOT has_dag OR status = 'smooth'",
+    "has a tangent cone with too few equations": (
+        "coalesce(len(tangent_cone), 99) >= nodes * (nodes + 1) // 2 - dimension"
+    ),
+}
+
+
+def _faults(row: Row, ideal: Row) -> Iterator[str]:
+    n = node_count(row["class_id"])
+    sigma = row["witness"] or [[int(a == b) for b in range(n)] for a in range(n)]
+    point = [sigma[a][b] for a, b in covariance_pairs(n)]
+    generators = [from_text(text, covariance_ring(n)) for text in ideal["generators"]]
+    if not positive_definite(fmpq_mat(sigma)) or any(generator(*point) for generator in generators):
+        yield "has a witness that is not a positive definite point of its variety"
+    rank = fmpz_mat([[g.derivative(index)(*point) for index in range(len(point))] for g in generators]).rank()
+    if (rank < len(point) - ideal["dimension"]) != (row["status"] == "singular"):
+        yield f"is {row['status']}, which the rank of its gradients contradicts"
+
+
+def problems(census: Census) -> Iterator[str]:
+    yield from broken_laws(census, "classes FULL JOIN singularities USING (class_id)", _LAWS)
+    short = "class_id IN (SELECT class_id FROM ideals WHERE list_sum(terms) <= 1000)"
+    for kind in "status <> 'singular'", "reason = 'identity'", "reason = 'search'":
+        for row in sample_rows(census, "singularities", "class_id", 40, f"{kind} AND {short}"):
+            ideal = census.rows("ideals", row["class_id"])[0]
+            yield from (f"class {row['class_id']} {fault}" for fault in _faults(row, ideal))
