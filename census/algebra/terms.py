@@ -1,12 +1,11 @@
-"""Stored generators as arrays, read and evaluated by compiled code: the census has millions of terms."""
+"""Stored generators as arrays, read by compiled code: the census has millions of terms."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from census.algebra.polynomial import covariance_pairs
-from census.kernels.field import PRIME, add, mul
-from census.kernels.jit import Matrix, Vector, kernel, matrix, vector
+from census.kernels.jit import Matrix, Vector, kernel, matrix
 from census.kernels.native import compiled
 
 _PLUS, _MINUS, _OPEN, _CLOSE, _TIMES, _NAME, _ZERO, _NINE = b"+-()*s09"
@@ -57,69 +56,3 @@ def read_terms(text: str, count: int, n: int) -> Terms:
     terms = Terms(np.zeros((count, len(covariance_pairs(n))), np.int8), np.zeros(count, np.int64))
     compiled(_parse)(np.frombuffer(f"{text}+".encode(), np.uint8), n, *terms)
     return terms
-
-
-class Evaluator(NamedTuple):
-    """A polynomial as a sum of coefficient · head · tail, two monomials in halves of the variables.
-
-    There are few different heads and tails, so once their values are known a term takes one product.
-    """
-
-    # Where the factors of each monomial start in `factors`, heads first; a factor is a place in the table of powers.
-    bounds: Vector
-    factors: Vector
-    # Where the terms of each head start.
-    groups: Vector
-    tails: Vector
-    coefficients: Vector
-    highest: int
-
-
-def evaluator(terms: Terms) -> Evaluator:
-    width, highest = terms.exponents.shape[1], int(terms.exponents.max())
-    in_head = np.arange(width) < 2 * width // 5
-    monomials, numbers = [], []
-    for half in in_head, ~in_head:
-        keys = terms.exponents[:, half] @ (highest + 1) ** np.arange(half.sum())
-        _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
-        monomials.append(terms.exponents[first] * half)
-        numbers.append(inverse)
-    table, order = np.concatenate(monomials), np.argsort(numbers[0], kind="stable")
-    rows, variables = table.nonzero()
-    return Evaluator(
-        np.searchsorted(rows, np.arange(len(table) + 1)),
-        variables * (highest + 1) + table[rows, variables],
-        np.searchsorted(numbers[0][order], np.arange(len(monomials[0]) + 1)),
-        numbers[1][order] + len(monomials[0]),
-        terms.coefficients[order] % PRIME,
-        highest,
-    )
-
-
-@kernel
-def _values(polynomial: Evaluator, points: Matrix) -> Vector:
-    bounds, factors, groups, tails, coefficients, highest = polynomial
-    values, powers = vector(len(points)), vector(points.shape[1] * (highest + 1))
-    monomials = vector(len(bounds) - 1)
-    for index in range(len(points)):
-        for place in range(points.shape[1]):
-            powers[place * (highest + 1)] = 1
-            for power in range(place * (highest + 1), place * (highest + 1) + highest):
-                powers[power + 1] = mul(powers[power], points[index, place], PRIME)
-        for monomial in range(len(monomials)):
-            value = 1
-            for factor in range(bounds[monomial], bounds[monomial + 1]):
-                value = mul(value, powers[factors[factor]], PRIME)
-            monomials[monomial] = value
-        for head in range(len(groups) - 1):
-            if monomials[head]:
-                total = 0
-                for term in range(groups[head], groups[head + 1]):
-                    total = add(total, mul(coefficients[term], monomials[tails[term]], PRIME), PRIME)
-                values[index] = add(values[index], mul(total, monomials[head], PRIME), PRIME)
-    return values
-
-
-def values(polynomial: Evaluator, points: Matrix) -> Vector:
-    """The value modulo `PRIME` at each row of covariances."""
-    return compiled(_values)(polynomial, points)

@@ -2,7 +2,9 @@
 
 A model lies in another if the other's generators vanish at a random point of it. Testing all pairs would take a
 billion evaluations. But a model can lie in another only if all that it covers do, so the models are taken by
-increasing dimension, and each is tested against the few larger ones that pass this filter, held as bits.
+increasing dimension, and each is tested against the few larger ones that pass this filter, held as bits. That sieve
+works modulo a small prime, and errs only by letting a pair through. Then, from the top down, each pair that no
+other implies is decided modulo a large prime.
 """
 
 from collections.abc import Iterator, Sequence
@@ -11,14 +13,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from census.algebra.evaluation import SIEVE_PRIME, Evaluator, values
 from census.algebra.polynomial import covariance_pairs
-from census.algebra.terms import Evaluator, values
-from census.constraints.minors import generic_covariance
 from census.graph.canonical import relabellings
 from census.graph.label import decode
 from census.graph.mixed import inverse_permutation
+from census.kernels.field import PRIME
 from census.kernels.jit import Matrix, Vector, kernel
 from census.kernels.native import compiled
+from census.kernels.sampling import model_point
 
 _WORD = 32
 
@@ -57,13 +60,13 @@ def _keep_common(rows: Matrix, contained: Matrix, below: Matrix) -> None:
 
 
 @kernel
-def _pass_down(rows: Matrix, hidden: Matrix, below: Matrix) -> None:
-    """The rows below[i] of `hidden` get the bits of row i."""
+def _pass_down(rows: Matrix, implied: Matrix, below: Matrix) -> None:
+    """The rows below[i] of `implied` get the bits of row i."""
     for i in range(len(rows)):
         if rows[i].any():
             for lower in below[i]:
                 for word in range(rows.shape[1]):
-                    hidden[lower, word] |= rows[i, word]
+                    implied[lower, word] |= rows[i, word]
 
 
 class _Labelled:
@@ -77,17 +80,22 @@ class _Labelled:
         self.inverse = np.array([rank[inverse_permutation(images)] for images in relabellings(n)])
         self.symmetries = [np.array([rank[images] for images in model.symmetries]) for model in models]
         self.number = np.zeros((len(models), len(rank)), np.int32)
-        firsts, points, self.spans = [], [], []
+        self.spans: list[slice] = []
+        points: dict[int, list[Matrix]] = {PRIME: [], SIEVE_PRIME: []}
+        firsts = []
         rows, columns = np.array(covariance_pairs(n)).T
         for index, model in enumerate(models):
             first, place = np.unique(self.product[:, self.symmetries[index]].min(1), return_inverse=True)
             start = self.spans[-1].stop if self.spans else 0
             self.spans.append(slice(start, start + len(first)))
             self.number[index] = start + place
-            sources = self.images[self.inverse[first]]
-            points.append(np.array(generic_covariance(decode(model.class_id)))[sources[:, rows], sources[:, columns]])
+            sources, graph = self.images[self.inverse[first]], decode(model.class_id)
+            for prime, found in points.items():
+                sigma = np.array(model_point(graph.parents, graph.siblings, model.class_id, prime)[2])
+                found.append(sigma[sources[:, rows], sources[:, columns]])
             firsts.append(first)
-        self.points, self.relabelling = np.concatenate(points), np.concatenate(firsts)
+        self.points = {prime: np.concatenate(found) for prime, found in points.items()}
+        self.relabelling = np.concatenate(firsts)
         self.model = np.repeat(np.arange(len(models)), list(map(len, firsts)))
 
     def relabelled(self, relabelling: Vector, numbers: Vector) -> Matrix:
@@ -99,29 +107,38 @@ def _with_bit(rows: Matrix, bit: int) -> Vector:
     return np.flatnonzero(rows[:, bit // _WORD] & 1 << bit % _WORD)
 
 
+def _test(rows: Matrix, points: Matrix, targets: Sequence[Model], prime: int) -> None:
+    """Clears bit t of row i unless the generators of target t vanish at point i."""
+    by_word = np.asfortranarray(rows.copy())
+    for bit, target in enumerate(targets):
+        inside = _with_bit(by_word, bit)
+        for generator in target.generators:
+            if len(inside):
+                outside = values(generator, points[inside], prime) != 0
+                rows[inside[outside], bit // _WORD] ^= 1 << bit % _WORD
+                inside = inside[~outside]
+
+
 def _covered(
     labelled: _Labelled, levels: Sequence[list[int]], below: Sequence[Matrix], targets: Sequence[Model]
 ) -> list[Vector]:
     """For each target, the labelled models that it covers. `levels` lists all smaller models by dimension."""
-    count = labelled.spans[levels[-1][-1]].stop if levels else 0
-    contained = np.full((count, len(targets) // _WORD + 1), (1 << _WORD) - 1, np.uint32)
-    contained[:, -1] = (1 << len(targets) % _WORD) - 1
-    hidden = np.zeros_like(contained)
-    for level in levels:
+    spans = [slice(labelled.spans[level[0]].start, labelled.spans[level[-1]].stop) for level in levels]
+    possible = np.full((spans[-1].stop if spans else 0, len(targets) // _WORD + 1), (1 << _WORD) - 1, np.uint32)
+    possible[:, -1] = (1 << len(targets) % _WORD) - 1
+    for level, span in zip(levels, spans, strict=True):
         for model in level:
-            compiled(_keep_common)(contained[labelled.spans[model]], contained, below[model])
-        start, stop = labelled.spans[level[0]].start, labelled.spans[level[-1]].stop
-        possible = np.asfortranarray(contained[start:stop])
-        for bit, target in enumerate(targets):
-            inside = start + _with_bit(possible, bit)
-            for generator in target.generators:
-                outside = values(generator, labelled.points[inside]) != 0
-                contained[inside[outside], bit // _WORD] ^= 1 << bit % _WORD
-                inside = inside[~outside]
+            compiled(_keep_common)(possible[labelled.spans[model]], possible, below[model])
+        _test(possible[span], labelled.points[SIEVE_PRIME][span], targets, SIEVE_PRIME)
+    implied = np.zeros_like(possible)
+    for level, span in zip(levels[::-1], spans[::-1], strict=True):
+        possible[span] &= ~implied[span]
+        _test(possible[span], labelled.points[PRIME][span], targets, PRIME)
+        implied[span] |= possible[span]
         for model in level:
-            compiled(_pass_down)(contained[labelled.spans[model]], hidden, below[model])
-    maximal = np.asfortranarray(contained & ~hidden)
-    return [_with_bit(maximal, bit) for bit in range(len(targets))]
+            compiled(_pass_down)(implied[labelled.spans[model]], implied, below[model])
+    by_word = np.asfortranarray(possible)
+    return [_with_bit(by_word, bit) for bit in range(len(targets))]
 
 
 def covers(n: int, models: Sequence[Model]) -> Iterator[Cover]:

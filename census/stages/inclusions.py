@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from census.algebra.terms import evaluator
+from census.algebra.evaluation import evaluator
 from census.constraints.inclusion import Model, covers
 from census.graph.label import node_count
 from census.stages import job
@@ -18,7 +18,7 @@ def run(output: Path, classes: Path, ideals: list[Path]) -> None:
             row["class_id"],
             row["dimension"],
             [tuple(int(digit) - 1 for digit in symmetry) for symmetry in row["symmetries"]],
-            list(map(evaluator, generators)),
+            [evaluator(terms, row["nodes"]) for terms in generators],
         )
         for row, generators in complete_ideals(classes, ideals)
     ]

@@ -4,6 +4,7 @@ import sympy
 from hypothesis import given
 from hypothesis import strategies as st
 
+from census.algebra.evaluation import SIEVE_PRIME, evaluator, values
 from census.algebra.model import elimination_text, fibre_equations, structure_determinant
 from census.algebra.polynomial import (
     covariance_pairs,
@@ -17,7 +18,7 @@ from census.algebra.polynomial import (
     to_text,
 )
 from census.algebra.supports import monomial_count
-from census.algebra.terms import evaluator, read_terms, values
+from census.algebra.terms import read_terms
 from census.kernels.field import PRIME
 from census.kernels.sampling import draw, model_point
 from tests.support import graph, mixed_graphs
@@ -40,8 +41,10 @@ def test_every_reader_reads_the_text(polynomial):
     assert dict(zip(map(tuple, terms.exponents.tolist()), terms.coefficients.tolist(), strict=True)) == {
         tuple(map(int, powers)): value for powers, value in polynomial.terms()
     }
-    points = [[draw(point, index, PRIME) * (index != point) for index in range(15)] for point in range(4)]
-    assert values(evaluator(terms), np.array(points)).tolist() == [polynomial(*point) % PRIME for point in points]
+    for prime in PRIME, SIEVE_PRIME:
+        points = [[draw(point, index, prime) * (index != point) for index in range(15)] for point in range(40)]
+        expected = [polynomial(*point) % prime for point in points]
+        assert values(evaluator(terms, 5), np.array(points), prime).tolist() == expected
     numbers = dict(zip(RING.names(), range(2, 17), strict=True))
     assert sympy.sympify(text, locals=numbers) == polynomial(*numbers.values())
 

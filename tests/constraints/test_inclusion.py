@@ -4,8 +4,9 @@ from itertools import permutations
 import networkx as nx
 import pytest
 
+from census.algebra.evaluation import evaluator
 from census.algebra.polynomial import covariance_ring, evaluate, from_text
-from census.algebra.terms import evaluator, read_terms
+from census.algebra.terms import read_terms
 from census.constraints.inclusion import Model, covers
 from census.constraints.minors import generic_covariance
 from census.graph.canonical import canonical
@@ -49,7 +50,7 @@ def test_covers_are_those_of_testing_all_pairs(release, n):
             row["class_id"],
             row["dimension"],
             list(map(digits, row["symmetries"])),
-            [evaluator(read_terms(*pair, n)) for pair in zip(row["generators"], row["terms"], strict=True)],
+            [evaluator(read_terms(*pair, n), n) for pair in zip(row["generators"], row["terms"], strict=True)],
         )
         for row in rows
     ]
