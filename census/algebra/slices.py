@@ -15,7 +15,7 @@ PRIME = SMALL_PRIMES[0]
 
 
 def _variables(count: int) -> Sequence[Any]:
-    return nmod_mpoly_ctx.get([f"t{index}" for index in range(count)], PRIME, "lex").gens()
+    return nmod_mpoly_ctx.get([f"t{index}" for index in range(count)], modulus=PRIME).gens()
 
 
 def _combination(number: int, terms: Sequence[Any]) -> Any:
@@ -40,7 +40,7 @@ class Slice:
         return cls([value * scale + _combination(number, variables) for number, value in enumerate(point)], weights)
 
     def restrict(self, polynomial: Polynomial) -> Any:
-        source = nmod_mpoly_ctx.get(polynomial.context().names(), PRIME, "lex")
+        source = nmod_mpoly_ctx.get(polynomial.context().names(), modulus=PRIME)
         return engine.from_flint(self.ring, source.from_dict(polynomial.to_dict()).compose(*self._images))
 
 

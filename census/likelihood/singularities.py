@@ -11,7 +11,7 @@ from functools import cache
 from math import gcd
 from typing import NamedTuple
 
-from flint import fmpz_mat
+from flint import fmpq_mat, fmpz_mat
 
 from census.algebra.budget import Budget
 from census.algebra.cones import identity, tangent_cone
@@ -67,8 +67,8 @@ def _small_points(graph: MixedGraph) -> Iterator[list[int]]:
             structure[a, b] = -_COEFFICIENTS[draws[a * n + b] % len(_COEFFICIENTS)]
         for a, b in graph.bidirected:
             errors[a, b] = errors[b, a] = _COVARIANCES[draws[(n + a) * n + b] % len(_COVARIANCES)]
-        if structure.det() != 0 and positive_definite(errors):
-            paths = structure.inv().numer_denom()[0]
+        if structure.det() != 0 and positive_definite(fmpq_mat(errors)):
+            paths = fmpq_mat(structure).inv().numer_denom()[0]
             sigma = paths.transpose() * errors * paths
             entries = [int(sigma[pair]) for pair in covariance_pairs(n)]
             yield [entry // gcd(*entries) for entry in entries]
