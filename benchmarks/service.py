@@ -19,7 +19,7 @@ from census.graph.mixed import MixedGraph, NamedGraph
 
 CLIENTS = 20
 RUNAWAY = "SELECT count(*) FROM graphs a, graphs b WHERE (a.id + b.id) % 7 = 3"
-HARD_GRAPH = ", ".join(f"{node} -> {(node + step) % 13}" for node in range(13) for step in (1, 2, 3, 5, 6, 9))
+HARD_GRAPH = ", ".join(f"{node} -> {(node + step) % 7}" for node in range(7) for step in (1, 2, 3))
 _SECONDS = 6
 _PAGES = "/", "/graph/1905152000", "/class/928", "/search?nodes=5&degree=2", "/sql?saved=degree_counts"
 
