@@ -46,9 +46,9 @@ class Answers:
     def _fresh(self) -> Point:
         return Point(self.point.graph, mix(self.point.seed, 1), self.point.labels)
 
-    def add_formula(self, target: Target, ratio: Ratio) -> bool:
-        """False if it is too large."""
-        if (text := self._text(ratio)) is not None:
+    def add_formula(self, target: Target, ratio: Ratio, text: str | None = None) -> bool:
+        """False if it is too large. `text` is what `ratio` was read from, if anything."""
+        if (text := text or self._text(ratio)) is not None:
             numerator, denominator = (value_at(part, self._fresh_values, self._fresh.value) for part in ratio)
             self._accept(target, bool(denominator) and numerator == denominator * target.value(self._fresh))
             self[target].formula = text

@@ -20,7 +20,7 @@ from census.identify.formulas.leftover import Setting
 from census.identify.formulas.linear import Space, cramer, instruments, linear_steps, propagate, whole_space
 from census.identify.formulas.point import Combination, Point
 from census.identify.formulas.targets import Coefficient
-from census.identify.formulas.text import read
+from census.identify.formulas.text import read_renamed
 from census.kernels.bits import lowest, members
 
 if TYPE_CHECKING:
@@ -130,12 +130,12 @@ class Coefficients:
         self.point.spend(self.graph.n)
         return [*map(self.point.variable, nodes), *(self.whole(node).base for node in nodes if self.known[node])]
 
-    def _add(self, tail: int, head: int, ratio: Ratio, reason: Reason) -> bool:
+    def _add(self, tail: int, head: int, ratio: Ratio, reason: Reason, text: str | None = None) -> bool:
         """Record a formula. One that is too large leaves its coefficient unknown, and is not sought again."""
         answer = self.answers[Coefficient(tail, head)]
         answer.reason = answer.reason or reason
         self.wanted[head] &= ~(1 << tail)
-        if not self.answers.add_formula(Coefficient(tail, head), ratio):
+        if not self.answers.add_formula(Coefficient(tail, head), ratio, text):
             self.left_out |= 1 << head
             return False
         self.known[head] = self.known[head] | {tail: self.point.coefficient(tail, head)}
@@ -179,11 +179,11 @@ class Coefficients:
         return False
 
     def _by_elimination(self) -> bool:
-        for (tail, head), text in self._stored().items():
-            # A formula that uses a coefficient not known yet waits for a later turn.
+        for (tail, head), stored in self._stored().items():
+            # A formula that uses a coefficient not known yet is of no use.
             with suppress(KeyError):
                 if self.wanted[head] >> tail & 1:
-                    return self._add_eliminated((tail, head), read(text, self._stored_symbol))
+                    return self._add_eliminated((tail, head), *read_renamed(stored, self._stored_symbol))
         for block in sorted({self.blocks[head] for head in self._open_heads()}):
             found: list[Branch] = []
             edges = [(tail, head) for head in members(block) for tail in members(self.wanted[head])]
@@ -201,8 +201,8 @@ class Coefficients:
                     return self._add_eliminated(edge, Ratio(product(line[0], sign=-1), line[1]))
         return False
 
-    def _add_eliminated(self, edge: Edge, ratio: Ratio) -> bool:
-        if self._add(*edge, ratio, Reason(familiar.ALGEBRA)):
+    def _add_eliminated(self, edge: Edge, ratio: Ratio, text: str | None = None) -> bool:
+        if self._add(*edge, ratio, Reason(familiar.ALGEBRA), text):
             self.eliminated.append(edge)
         return True
 

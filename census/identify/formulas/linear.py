@@ -73,7 +73,7 @@ def instruments(head: int, pool: Iterable[Combination]) -> list[Combination]:
 
 def _system(rows: list[Combination], columns: list[Combination]) -> tuple[list[Combination], list[list[nmod]]]:
     """The first rows that give independent equations, and their covariances with `columns`."""
-    columns[0].point.spend(len(rows) * len(columns))
+    columns[0].point.spend(2 * len(rows) * len(columns))
     values = [[row.covariance_value(column) for column in columns] for row in rows]
     chosen = independent_rows(values)
     return [rows[i] for i in chosen], [values[i] for i in chosen]
@@ -120,7 +120,7 @@ def linear_steps(space: Space, rows: list[Combination]) -> list[Step]:
     rows, values = _system(rows, columns)
     while rows:
         count = len(columns)
-        columns[0].point.spend(len(rows) * count)
+        columns[0].point.spend(4 * len(rows) * count)
         units = [[ONE.value if i == j else ZERO.value for j in range(len(rows))] for i in range(len(rows))]
         pivots, reduced = echelon([row + unit for row, unit in zip(values, units, strict=True)])
         # A reduced row with one unknown records, on its right, the equations that it was made from.
@@ -151,7 +151,10 @@ def restricted(space: Space, rows: list[Combination]) -> Space:
         shares = {pivot: -row[free] for pivot, row in zip(pivots, reduced, strict=True) if row[free]}
         if not shares:
             return columns[free]
-        used = [rows[i] for i in independent_rows([[row[j] for j in shares] for row in values])]
+        used, square = rows, len(shares) == len(rows)
+        space.base.point.spend(4 * len(shares) * (1 if square else len(rows)))
+        if not square:
+            used = [rows[i] for i in independent_rows([[row[j] for j in shares] for row in values])]
         return _orthogonal(used, [columns[j] for j in [free, *shares]], [ONE.value, *shares.values()], space.base.node)
 
     *directions, base = [solution(free) for free in range(len(columns)) if free not in pivots]

@@ -5,11 +5,14 @@ sympy makes that substitution as it reads, so the names are gone from its result
 """
 
 import ast
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 
 from census.identify.formulas.expression import ONE, Determinant, Expression, Ratio, Sum, Symbol, Term, product, total
 
+_SYMBOL = re.compile(r"[sl]_\d+_\d+")
+# Formulas up to this size or depth are written without names, and smaller parts than this get none.
 PLAIN_SIZE = 200
 PLAIN_DEPTH = 3
 SMALLEST_NAMED = 4
@@ -160,3 +163,10 @@ def read(text: str, symbol: Callable[[str], Expression]) -> Ratio:
                 return Ratio(whole(node.left), whole(node.right))
             case _:
                 return Ratio(whole(node), ONE)
+
+
+def read_renamed(text: str, symbol: Callable[[str], Expression]) -> tuple[Ratio, str]:
+    """The formula of a text, and the same text in the names of the symbols that it was read with."""
+    symbols = {name: symbol(name) for name in set(_SYMBOL.findall(text))}
+    names = {name: Writer().formula(Ratio(part, ONE)) for name, part in symbols.items()}
+    return read(text, symbols.__getitem__), _SYMBOL.sub(lambda name: names[name[0]], text)

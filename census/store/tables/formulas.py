@@ -16,7 +16,7 @@ FORMULAS = Table(
             "formula",
             "VARCHAR",
             "The edge's coefficient, as text that `sympy.sympify` reads. `s_i_j` is a covariance, and `l_i_j` a "
-            "coefficient that linear equations give.",
+            "coefficient that linear equations and the earlier rows give.",
             Basis.PROBABILISTIC,
         ),
     ),
