@@ -26,8 +26,9 @@ SINGULAR_LIMIT = 3
 def _by_singular(graph: MixedGraph, finished: list[MixedGraph]) -> None:
     """Eliminate all coefficients but one from the fibre equations, with Σ symbolic."""
     equations = [*map(str, fibre_equations(graph).values()), f"y*({structure_determinant(graph)}) - 1"]
+    others = "*".join(["y", *coefficient_names(graph)[1:]])
     script = f"""ring r = 0, (y, {", ".join(model_ring(graph).names())}), dp;
-        ideal j = eliminate(ideal({", ".join(equations)}), y*{"*".join(coefficient_names(graph)[1:])}); size(j); quit;"""
+        ideal j = eliminate(ideal({", ".join(equations)}), {others}); size(j); quit;"""
     with suppress(subprocess.TimeoutExpired):
         done = subprocess.run(["Singular", "-q"], input=script, capture_output=True, text=True, timeout=SINGULAR_LIMIT)
         assert int(done.stdout) > 0
