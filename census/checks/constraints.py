@@ -12,6 +12,7 @@ from census.graph.mixed import MixedGraph
 from census.graph.separation import d_separated
 from census.kernels.bits import mask_of, members
 from census.kernels.field import PRIME
+from census.store.laws import broken_laws
 from census.store.reader import Census, Row
 from census.store.sample import sample_rows
 
@@ -104,9 +105,7 @@ def _property_faults(row: Row) -> Iterator[str]:
 
 
 def problems(census: Census) -> Iterator[str]:
-    for fault, law in _LAWS.items():
-        for row in census.select(f"SELECT class_id FROM {_JOINED} WHERE ({law}) IS NOT TRUE ORDER BY 1 LIMIT 3"):
-            yield f"class {row['class_id']} {fault}"
+    yield from broken_laws(census, _JOINED, _LAWS)
     for table, faults, where in (
         ("constraints", _constraint_faults, "true"),
         ("constraints", _constraint_faults, "len(verma) > 0"),
