@@ -13,9 +13,19 @@ from typing import NamedTuple
 
 from flint import nmod, nmod_mat
 
-from census.identify.formulas.expression import ONE, ZERO, Expression, Ratio, maximal_minors, product, total
+from census.graph.structure import union_over
+from census.identify.formulas.expression import (
+    ONE,
+    WRITTEN_ORDER,
+    ZERO,
+    Expression,
+    Ratio,
+    maximal_minors,
+    product,
+    total,
+)
 from census.identify.formulas.point import Combination, Point
-from census.kernels.bits import members
+from census.kernels.bits import mask_of, members
 from census.kernels.field import PRIME
 
 Values = Sequence[Sequence[nmod]]
@@ -114,10 +124,28 @@ class Step(NamedTuple):
     given: list[Combination]
 
 
+def _nearest_first(rows: list[Combination], columns: list[Combination]) -> list[int]:
+    """The places of the rows: those of the columns' own nodes, then those of their parents and siblings, then others.
+
+    Denominators then hold variances and the model's own edges, and no covariance that may well be zero in the data.
+    In a regression they are principal minors.
+    """
+    graph, own = columns[0].point.graph, mask_of(column.node for column in columns)
+    adjacent = union_over(graph.parents, own) | union_over(graph.siblings, own)
+
+    def distance(place: int) -> int:
+        node, (_, size) = rows[place].node, rows[place].cost
+        # In a large system, residuals in the place of variables would double the formulas' length.
+        is_plain = size <= (1 + 2 * graph.parents[node].bit_count() if len(columns) <= WRITTEN_ORDER else 1)
+        return 3 if not is_plain else 0 if own >> node & 1 else 1 if adjacent >> node & 1 else 2
+
+    return sorted(range(len(rows)), key=distance)
+
+
 def linear_steps(space: Space, rows: list[Combination]) -> list[Step]:
     """A step for each direction that the instruments `rows` determine, each using those before it."""
     columns, steps = list(space.directions), []
-    rows, values = _system(rows, columns)
+    rows, values = _system([rows[i] for i in _nearest_first(rows, columns)], columns)
     while rows:
         count = len(columns)
         columns[0].point.spend(4 * len(rows) * count)
@@ -132,11 +160,16 @@ def linear_steps(space: Space, rows: list[Combination]) -> list[Step]:
         if not options:
             break
         used, solved = min(options, key=lambda option: (len(option[0]), sum(rows[i].cost[1] for i in option[0])))
-        others = [j for j in range(count) if j != solved]
+        sources = {rows[i].node for i in used}
+        others = sorted((j for j in range(count) if j != solved), key=lambda j: columns[j].node not in sources)
         given = echelon([[values[i][j] for j in others] for i in used])[0]
-        steps.append(Step(columns[solved], [rows[i] for i in used], [columns[others[j]] for j in given]))
+        unknowns = [columns[others[j]] for j in given]
+        places = {column.node: place for place, column in enumerate(unknowns)}
+        diagonal = sorted((places.get(rows[i].node, count), i) for i in used)
+        steps.append(Step(columns[solved], [rows[i] for _, i in diagonal], unknowns))
         columns, values = [columns[j] for j in others], [[row[j] for j in others] for row in values]
-        kept = independent_rows(values)
+        order = _nearest_first(rows, columns) if columns else []
+        kept = [order[i] for i in independent_rows([values[i] for i in order])]
         rows, values = [rows[i] for i in kept], [values[i] for i in kept]
     return steps
 

@@ -4,6 +4,7 @@ from collections import Counter
 from itertools import combinations
 
 import pytest
+from flint import fmpq
 from hypothesis import given
 
 from census.errors import CensusError
@@ -16,7 +17,7 @@ from census.identify.formulas.solver import Solver
 from census.identify.formulas.targets import Coefficient
 from census.kernels.bits import mask_of
 from census.store.sample import sample_rows
-from tests.identify.formulas.exact import assert_true, by_sympy, look_up
+from tests.identify.formulas.exact import assert_true, by_python, by_sympy, look_up
 from tests.support import graph, mixed_graphs, needs_shared, published, random_graph
 
 
@@ -47,6 +48,25 @@ def test_familiar_reasons(release, edges, tail, head, reason, instruments, given
     entry = edge(assert_complete(release, graph(edges), by_sympy), tail, head)
     assert (entry["reason"], entry["given"]) == (reason, given)
     assert instruments in (None, entry["instruments"]) and formula in (None, entry["formula"])
+
+
+def at_identity(record):
+    """The coefficients that a regression gives, at Σ = I."""
+    n = len(record["graph"]["nodes"])
+    values = {f"s_{a + 1}_{b + 1}": fmpq(int(a == b)) for a in range(n) for b in range(a, n)}
+    values |= {f"l_{a}_{b}": fmpq(0) for a, b in record["graph"]["directed"]}
+    familiar = [entry for entry in record["parameters"] if entry["reason"] in ("regression", "back door")]
+    return [by_python(entry["formula"], values) for entry in familiar]
+
+
+@given(mixed_graphs(min_nodes=3, max_nodes=8, acyclic=True))
+def test_regressions_hold_where_the_variables_are_uncorrelated(release, subject):
+    assert not any(at_identity(look_up(release, subject)))
+
+
+def test_a_covariate_is_not_divided_by_its_covariance_with_an_instrument(release):
+    record = assert_complete(release, graph("1<->2, 1->3, 2->3, 2->4, 3->4, 3<->4"))
+    assert edge(record, 2, 4)["formula"].endswith(")/s_2_2")
 
 
 def test_reasons_agree_with_a_search_over_all_conditioning_sets(release):
