@@ -6,8 +6,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from census.constraints.verma import Chain, blocks_on_the_way, chain_to, joined_nodes
+from census.constraints.verma import Chain, blocks_on_the_way, chain_to
 from census.graph.canonical import bit_images, relabellings
+from census.graph.decompose import block_links
 from census.graph.label import decode, decode_parents, decode_siblings
 from census.graph.mixed import MixedGraph
 from census.graph.structure import union_over
@@ -47,7 +48,7 @@ def chain_fingerprints(n: int, codes: Vector) -> Matrix:
     for index in range(len(codes)):
         decode_parents(codes[index], parents)
         decode_siblings(codes[index], siblings)
-        joined = joined_nodes(parents, siblings)
+        joined = block_links(parents, siblings)
         for target in range(3, 1 << n):
             fingerprint, within = 0, (1 << n) - 1
             for block in blocks_on_the_way(parents, joined, target):

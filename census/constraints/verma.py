@@ -16,7 +16,7 @@ from census.algebra.polynomial import Polynomial, covariance_pairs, normalised, 
 from census.constraints.minors import Minor, minimal_minors, vanishing_minors
 from census.constraints.quotient import Quotient, symbolic_covariance
 from census.constraints.slopes import MODULUS, Probe, Slope
-from census.graph.decompose import strong_components
+from census.graph.decompose import block_links
 from census.graph.mixed import MixedGraph, inverse_permutation
 from census.graph.structure import reach, union_over
 from census.identify.tian import Step, conditional_model, tian_step
@@ -47,15 +47,6 @@ class Verma(NamedTuple):
 
 
 @kernel
-def joined_nodes(parents: Vector, siblings: Vector) -> Vector:
-    """For each node, those that a bidirected edge or a directed cycle puts in its block."""
-    joined = strong_components(parents)
-    for node in range(len(parents)):
-        joined[node] |= siblings[node]
-    return joined
-
-
-@kernel
 def blocks_on_the_way(parents: Vector, joined: Vector, target: int) -> Vector:
     """The blocks of the shortest chain to `target`, then zeros.
 
@@ -77,7 +68,7 @@ def blocks_on_the_way(parents: Vector, joined: Vector, target: int) -> Vector:
 
 def chain_to(graph: MixedGraph, target: int) -> Chain | None:
     ancestral, steps, within = [], [], (1 << graph.n) - 1
-    for block in filter(None, blocks_on_the_way(graph.parents, joined_nodes(graph.parents, graph.siblings), target)):
+    for block in filter(None, blocks_on_the_way(graph.parents, block_links(graph.parents, graph.siblings), target)):
         kept = reach(graph.parents, target, within)
         ancestral.append(kept | union_over(graph.parents, kept))
         steps.append(tian_step(graph, block, within))

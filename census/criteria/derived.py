@@ -6,22 +6,13 @@ edge that is identified in it is identified.
 """
 
 from census.criteria.definitions import COMPONENTS, RECURSIVE, WHOLE
-from census.graph.decompose import strong_components
+from census.graph.decompose import block_links
 from census.graph.structure import reach, reverse, union_over
 from census.kernels.bits import lowest, members, size
 from census.kernels.jit import Vector, kernel, vector
 
 # No graph on 8 nodes has more derived graphs.
 FAMILY_LIMIT = 256
-
-
-@kernel
-def block_links(parents: Vector, siblings: Vector) -> Vector:
-    """The neighbours that keep a block together. Both reductions keep or drop a directed cycle whole."""
-    links = strong_components(parents)
-    for node in range(len(links)):
-        links[node] |= siblings[node]
-    return links
 
 
 @kernel

@@ -5,12 +5,11 @@ from operator import or_
 from typing import NamedTuple
 
 from census.criteria.definitions import CRITERIA, INSTRUMENT, MINOR, Phase
-from census.criteria.derived import block_links
 from census.criteria.driver import Finding, enlarge, hopeful_parents, open_heads
 from census.criteria.edgewise import spoilers, usable_sources
 from census.criteria.instruments import find_instrument
 from census.criteria.witness import HalfTrekStep, MinorStep, Reduction, Source, Step
-from census.graph.decompose import restrict_to_heads
+from census.graph.decompose import block_links, restrict_to_heads
 from census.graph.flow import half_trek_system
 from census.graph.mixed import MixedGraph
 from census.graph.structure import is_simple, reach, union_over

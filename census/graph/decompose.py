@@ -19,12 +19,18 @@ def strong_components(parents: Vector) -> Vector:
 
 
 @kernel
-def blocks(parents: Vector, siblings: Vector) -> Vector:
-    """For each node, the nodes joined to it by bidirected edges and directed cycles."""
+def block_links(parents: Vector, siblings: Vector) -> Vector:
+    """For each node, those that one bidirected edge or one directed cycle puts in its block."""
     joined = strong_components(parents)
     for node in range(len(parents)):
         joined[node] |= siblings[node]
-    return closure(joined)
+    return joined
+
+
+@kernel
+def blocks(parents: Vector, siblings: Vector) -> Vector:
+    """For each node, the nodes joined to it by bidirected edges and directed cycles."""
+    return closure(block_links(parents, siblings))
 
 
 @kernel

@@ -74,12 +74,12 @@ def sweep(n: int, digraphs: Vector, table: Matrix, max_edges: int, ids: Vector, 
             automorphisms = automorphisms_if_largest(bidirected, table, symmetries) if edges <= max_edges else 0
             if not automorphisms:
                 continue
-            decode_siblings(bidirected, siblings)
             # A model that fills the space still does with one more edge.
             for bit in members(bidirected):
                 saturated[bidirected] |= saturated[bidirected ^ 1 << bit]
             rank = pairs - size(bidirected)
             if edges <= pairs or not saturated[bidirected]:
+                decode_siblings(bidirected, siblings)
                 _select_rows(rows, siblings, half_treks)
                 fill_edge_slopes(half_treks, tails, slopes)
                 rank = jacobian_rank(siblings, everything, heads, slopes, scratch, PRIME)
@@ -90,7 +90,7 @@ def sweep(n: int, digraphs: Vector, table: Matrix, max_edges: int, ids: Vector, 
                 verdict = IDENTIFIABLE if solved == everything else INCONCLUSIVE
             elif edges <= pairs and passes_necessary_condition(siblings, heads, slopes, scales, scratch):
                 verdict = INCONCLUSIVE
-            simple = is_simple(parents, children, siblings)
+            simple = edges <= pairs and is_simple(parents, children, siblings)
             ids[count] = digraph | bidirected
             columns[0][count] = directed
             columns[1][count] = size(bidirected)

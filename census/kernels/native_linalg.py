@@ -48,6 +48,8 @@ def rank(entries: Matrix, rows: int, columns: int, prime: int) -> int:
         if _raise_pivot(entries, top, rows, column, columns):
             _clear_below(entries, top, rows, column, columns, prime)
             top += 1
+        if top == rows:
+            break
     return top
 
 

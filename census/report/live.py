@@ -6,6 +6,7 @@ from typing import Any
 from census.criteria.global_id import is_globally_identifiable
 from census.errors import LimitReached
 from census.graph.label import pair_count
+from census.graph.mixed import MixedGraph
 from census.graph.structure import is_ancestral, is_simple
 from census.graph.symmetry import automorphism_count
 from census.identify.degree import dimension, identification, injective_over_reals, parameter_count
@@ -36,12 +37,17 @@ def _degree(subject: Subject) -> int | None:
         return subject.attempt(identification, subject.graph, share=0.5).degree
 
 
+def _has_second_real_solution(graph: MixedGraph) -> bool:
+    """Runs in the worker, which alone loads Singular."""
+    from census.identify.real import second_real_solution
+
+    return second_real_solution(graph) is not None
+
+
 def _generically_identifiable(subject: Subject) -> bool:
     if (injective := injective_over_reals(subject.shared(_degree))) is not None:
         return injective
-    from census.identify.real import second_real_solution
-
-    if subject.attempt(second_real_solution, subject.graph, share=0.3):
+    if subject.attempt(_has_second_real_solution, subject.graph, share=0.3):
         return False
     raise LimitReached("no second real solution was found")
 

@@ -77,3 +77,16 @@ def test_edges_in_unidentified_graphs(answer, release):
     marks = release.execute("SELECT coefficients FROM parameter_degrees WHERE id < 1024").fetchall()
     identified = [text.count("1") for (text,) in marks if "0" in text and "1" in text]
     assert answer("edges_in_unidentified_graphs")[0] == (3, 1, sum(identified), len(identified))
+
+
+def test_six_node_degrees(answer):
+    rows = answer("six_node_degrees")
+    assert [identification(decode(row[2])).degree for row in rows] == [row[0] for row in rows]
+    assert sum(row[1] for row in rows) == answer("half_trek_table")[-1][6]
+
+
+def test_odd_degree_witnesses(answer, release):
+    stored = release.execute("SELECT count(*) FROM real_solutions WHERE witnessed").fetchone()[0]
+    rows = answer("odd_degree_witnesses")
+    assert sum(row[3] for row in rows) == stored
+    assert [row[2] for row in rows] == [row[3] + row[4] for row in rows]
