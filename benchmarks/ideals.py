@@ -67,8 +67,9 @@ def measure() -> Iterator[Figure]:
         ideal = vanishing_ideal(ordered_plans([decode(class_id)]), 15 - dimension, NO_LIMITS)
         ideals[class_id] = list(map(to_text, ideal.generators or []))
 
-    # Singular's start is left out, as Macaulay2's is.
-    vanishing_ideal(ordered_plans([MixedGraph.from_edges(4, [(0, 1), (1, 2), (2, 3)])]), 3, NO_LIMITS)
+    # Loading Singular and the compiled kernels is left out, as loading Macaulay2's package is.
+    for directed, codimension in ([(0, 1), (1, 2), (2, 3)], 3), ([(0, 1), (1, 2), (2, 3), (3, 0), (0, 2)], 1):
+        vanishing_ideal(ordered_plans([MixedGraph.from_edges(4, directed)]), codimension, NO_LIMITS)
     ours = sum(cpu_seconds(lambda row=row: compute(row["class_id"], row["dimension"])) for row in rows)
     task = f"Ideals of {len(rows)} acyclic 5-node classes"
     if not shutil.which("M2"):

@@ -23,6 +23,8 @@ from census.errors import LimitReached
 _LIGHT, _HEAVY = 1000, 1001
 # How far beyond the generators' degrees a basis goes at the identity. Elsewhere it is denser, and goes half as far.
 _EXTRA_DEGREES = 4
+# About how many times more a section costs with one more variable.
+_GROWTH = 15
 
 
 def identity(n: int) -> list[int]:
@@ -58,14 +60,16 @@ def _cone_of_section(
 ) -> tuple[Slice, fmpz_poly]:
     """A subspace large enough to test on, and the numerator of the Hilbert series of the tangent cone in it."""
     for dimension in section_sizes(generators, codimension, budget):
-        section = Slice.through(point, (_HEAVY,) + (_LIGHT,) * dimension)
+        section, allowed = Slice.through(point, (_HEAVY,) + (_LIGHT,) * dimension), budget.left
         directions = Slice.linear(len(point), dimension)
         basis = engine.basis(section.ring, list(map(section.restrict, generators)), budget)
         leads = [directions.ring.monomial(*element.lm().degrees()[1:]) for element in basis]
         leads = engine.basis(directions.ring, leads, budget)
         if not any(lead.degrees()[-1] for lead in leads):
             return directions, engine.hilbert_numerator(directions.ring, leads)
-    raise LimitReached("no section is large enough")
+        if _GROWTH * (allowed - budget.left) > budget.left:
+            break
+    raise LimitReached("no section within the limit on work is large enough")
 
 
 def _lowest_parts(
