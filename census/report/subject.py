@@ -25,6 +25,8 @@ class Subject:
     timeout: float = DEFAULT_TIMEOUT
     # The (cause, outcome) pairs whose total effects were asked for.
     effects: tuple[tuple[int, int], ...] = ()
+    # The keys that were asked for by name. A full report leaves out what takes many seconds unless it is among them.
+    requested: tuple[str, ...] = ()
     # Sections add the keys that they leave null because a limit was reached.
     undecided: list[str] = field(default_factory=list)
     _spent: float = 0.0
