@@ -17,6 +17,9 @@ from census.algebra import engine
 from census.algebra.polynomial import Polynomial, covariance_pairs, minor
 from census.kernels.field import SMALL_PRIMES
 
+# Singular cannot be stopped, so it is not asked for the quotient of an ideal and a polynomial with more terms.
+MAX_QUOTIENT_TERMS = 5000
+
 
 @cache
 def _covariances(order: tuple[int, ...]) -> list[Polynomial]:
@@ -52,9 +55,11 @@ class Saturation:
         self._basis = self._groebner_basis([_in_coefficients(constraint, order) for constraint in constraints])
 
     def holds(self, polynomial: Polynomial) -> bool | None:
-        """None if only a higher power of the principal minors than those tried could tell."""
+        """None if the quotient is too costly, or holds no product of at most two principal minors."""
         if not (remainder := _in_coefficients(polynomial, self._order).reduce(self._basis)):
             return True
+        if sum(element.number_of_terms() for element in [remainder, *self._basis]) > MAX_QUOTIENT_TERMS:
+            return None
         quotient = engine.procedure("quotient")(self._ring.ideal(self._basis), self._ring.ideal([remainder]))
         # Principal minors are 1 at the identity matrix, where A = 0.
         if not any(multiplier.constant_coefficient() for multiplier in quotient):
