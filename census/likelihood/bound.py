@@ -54,22 +54,23 @@ def _products(spanning: int, level: int, entries: int, seed: int, prime: int) ->
     return Products(np.array(factors), (random_words(seed, len(factors), entries + 1) % prime).astype(np.uint32))
 
 
-def _survivors(core: Core, line: Line, spanning: int, level: int, found: int) -> Any:
+def _survivors(core: Core, line: Line, spanning: int, level: int, found: int, linger: int) -> Any:
     products = _products(spanning, level, core.graph.n * (core.graph.n + 1) // 2, mix(line.seed, level), line.prime)
     branch = critical_branch(core, line.node, mix(line.seed, 0), line.prime)
     longest = min(LONGEST, 256 + 10 * level * spanning)
-    return compiled(surviving_rows)(branch, products, 3 * spanning, spanning, found, longest)
+    return compiled(surviving_rows)(branch, products, 3 * spanning, spanning, found, linger, longest)
 
 
-def curve_bound(core: Core, line: Line, expected: int, level: int, found: int = 0) -> Bound | None:
+def curve_bound(core: Core, line: Line, expected: int, level: int, found: int = 0, linger: int = 1) -> Bound | None:
     """A bound on the degree of the curve over a line, if it is not far above `expected`. Tries `level` first.
 
-    No better bound is sought than the number of points that were `found`.
+    No better bound is sought than the number of points that were `found`. A relation can come long after the others, so
+    the bound may fall if the search `linger`s for more rounds.
     """
     for _ in range(ATTEMPTS):
         spanning = expected + expected // 16 + 3
         try:
-            alive = _survivors(core, line, spanning, level, found)
+            alive = _survivors(core, line, spanning, level, found, linger)
         except ZeroDivisionError:
             return None
         survivors = int(alive.sum())

@@ -13,7 +13,10 @@ from census.likelihood.series import PRIMES
 from census.likelihood.system import System, build_system
 
 # The steps that a path may take in each round of monodromy.
-PATIENCE = (300, 600, 600, 600, 1200, 1200)
+PATIENCE = (300, 600, 600, 600, 1200, 1200, 2400, 2400, 2400, 2400, 2400, 2400)
+# After these rounds, a bound that is still too high is sought again with longer series, each time on another line.
+RETRIES = (5, 8, 10)
+LINGERING_ORDERS = 3000
 # Up to this degree the series follow a generic line, which needs no further argument.
 GENERIC_UP_TO = 40
 
@@ -50,19 +53,25 @@ class _Search:
             plant(self.system, self.station, self.next_seed(), patience)
             exchange(self.system, stations, min(self.reach, GENERIC_UP_TO) + 1, patience)
         if max(map(len, stations)) > GENERIC_UP_TO and self.reach > GENERIC_UP_TO:
-            # If the curve over a special line were one of several, some of these loops would lead to another.
-            if self.loops < LOOPS // 2:
-                self.loops += wander(self.system, max(stations, key=len), self.next_seed(), patience)
+            self.allow_special_lines(max(stations, key=len), patience)
             exchange(self.system, stations, self.reach + 1, patience)
         self.station = max(reversed(stations), key=len)
 
-    def bound(self, prime: int, expected: int, level: int) -> Bound | None:
+    def allow_special_lines(self, station: Station, patience: int) -> None:
+        """If the curve over a special line were one of several, some of these loops would lead to another."""
+        if self.loops < LOOPS // 2:
+            self.loops += wander(self.system, station, self.next_seed(), patience)
+
+    def bound(self, prime: int, linger: int = 1) -> Bound | None:
         """An upper bound on the ML degree."""
+        found = len(self.station)
         special = self.nodes[:2] if self.loops >= LOOPS // 2 else []
         for node in chain(special, [None]):
-            bound = curve_bound(self.core, Line(node, prime, self.next_seed()), expected, level, len(self.station))
+            bound = curve_bound(
+                self.core, Line(node, prime, self.next_seed()), found, usual_level(found), found, linger
+            )
             # A curve with fewer points than were found is one of several.
-            if bound is None or bound.degree >= len(self.station):
+            if bound is None or bound.degree >= found:
                 return bound
             self.nodes = self.nodes[1:]
         return None
@@ -72,21 +81,18 @@ def count_points(core: Core, reach: int, seed: int) -> Count:
     """Gives up, with a lower bound, once it has found more than `reach` critical points."""
     search, bound, tried = _Search(core, reach, seed), None, 0
     for turn, patience in enumerate(PATIENCE):
+        if turn > RETRIES[0] + 1 and search.station:
+            search.allow_special_lines(search.station, patience)
         search.explore(patience)
         found = len(search.station)
         if found > reach:
             break
         # Long series are tried again only for more points, as they are likely to fail in the same way.
         if (found > tried or 0 < found <= GENERIC_UP_TO) and (bound is None or bound.degree < found):
-            bound, tried = search.bound(PRIMES[0], found, usual_level(found)), found
+            bound, tried = search.bound(PRIMES[0]), found
+        if found and turn in RETRIES and (bound is None or bound.degree > found):
+            bound = search.bound(PRIMES[1], min(max(LINGERING_ORDERS // found, 6), 30)) or bound
+            search.nodes = search.nodes[1:]
         if bound and bound.degree == found:
             return Count(Degree(found, Method.MONODROMY), search.system, search.station)
-        # The last few points may be too ill-conditioned to follow. Functions of a higher degree over another prime
-        # then check that those which were left are independent.
-        if bound and 8 * (bound.degree - found) <= bound.degree and turn >= 2:
-            second = search.bound(PRIMES[1], bound.degree, bound.level + 1)
-            if second and second.degree in (found, bound.degree):
-                method = Method.MONODROMY if second.degree == found else Method.TWO_PRIMES
-                return Count(Degree(second.degree, method), search.system, search.station)
-            bound = second
     return Count(Degree(max(len(search.station), 1), Method.LOWER_BOUND), search.system, search.station)

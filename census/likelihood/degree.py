@@ -20,7 +20,6 @@ class Method(StrEnum):
 
     REGRESSION = "regression"
     MONODROMY = "monodromy and series"
-    TWO_PRIMES = "series over two primes"
     LOWER_BOUND = "lower bound"
 
 

@@ -152,14 +152,16 @@ def _eliminate(done: Elimination, residuals: Any, first: int, alive: Any) -> Non
                 _catch_up(done, residuals, row, order, order + 1)
 
 
-def surviving_rows(branch: Branch, products: Products, rows: int, spanning: int, least: int, longest: int) -> Any:
+def surviving_rows(
+    branch: Branch, products: Products, rows: int, spanning: int, least: int, linger: int, longest: int
+) -> Any:
     """Which of the last `rows` products survive the search for relations.
 
     This is the iterative order-basis algorithm, on residuals alone. At each order, the first row of least degree with
     a term there cancels that term in the others and is multiplied by t. A row *dies* when its residual is 0 for a
     whole chunk: its product is then a combination of the survivors' over the rational functions of t. It is hoped
     that all survivors are among the first `spanning` rows. The search ends when they are and number `least`, when no
-    row has died while each survivor was the pivot once (or twice, if they are not), or at the order `longest`.
+    row has died while each survivor was the pivot `linger` times (twice, if they are not), or at the order `longest`.
     """
     count, width = len(products.factors), longest + CHUNK
     series = np.zeros((len(branch.start), width), np.uint32)
@@ -190,7 +192,7 @@ def surviving_rows(branch: Branch, products: Products, rows: int, spanning: int,
         first += CHUNK
         if alive.sum() < survivors:
             survivors, last_death = alive.sum(), first
-        patience = 2 if alive[:spanning].sum() < survivors else 0 if survivors == least else 1
+        patience = 2 if alive[:spanning].sum() < survivors else 0 if survivors == least else linger
         if last_death and first >= last_death + patience * survivors:
             break
     return alive

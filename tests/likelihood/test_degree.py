@@ -106,14 +106,20 @@ def test_a_search_that_gives_up_reports_a_bound():
     assert 50 < degree.at_least <= ml_degree(BIDIRECTED_FIVE_CYCLE, 200).exact == 133
 
 
-def test_a_point_that_is_never_found_does_not_lower_the_degree(monkeypatch):
+def test_a_point_that_is_never_found_leaves_a_lower_bound(monkeypatch):
     def explore_and_lose_one(search, patience, explore=count._Search.explore):
         explore(search, patience)
         search.station = Station(search.station.sample, search.station.points[:16], search.station.keys[:16])
 
     monkeypatch.setattr(count._Search, "explore", explore_and_lose_one)
     (core,) = cores(graph("1<->2, 2<->3, 3<->4, 1<->4"))
-    assert count_points(core, 100, 0).degree == Degree(17, Method.TWO_PRIMES)
+    assert count_points(core, 100, 0).degree == Degree(16, Method.LOWER_BOUND)
+
+
+def test_a_bound_that_is_too_high_is_not_taken_for_the_degree():
+    """For the first graph one relation comes many rounds after the others. The second is of the same class."""
+    common = "1->2, 1->3, 2->4, 3->4, 4->2, 1<->3, 1<->4, 2<->3"
+    assert [ml_degree(graph(f"{common}, {edge}"), 100).exact for edge in ("5->1", "1<->5")] == [64, 64]
 
 
 def test_large_components_are_settled_or_refused_without_a_search():

@@ -26,8 +26,7 @@ LIKELIHOOD = Table(
             "method",
             "VARCHAR",
             "`regression`: least squares, so 1 (proved). `monodromy and series`: as many critical points were found "
-            "as power series modulo a prime allow. `series over two primes`: two such bounds agree, and at least "
-            "7/8 of the points were found. `lower bound`: the search stopped at its limit on work.",
+            "as power series modulo a prime allow. `lower bound`: the search stopped at its limit on work.",
         ),
     ),
     deepens=True,
