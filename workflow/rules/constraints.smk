@@ -22,8 +22,7 @@ rule constraints:
 rule explanations:
     input:
         constraints=rules.constraints.output.constraints,
-        # Deferred, as the file that defines it is included later.
-        ideals=lambda wildcards: ideal_shards(wildcards),
+        ideals=ideal_shards,
     output:
         "shards/explanations/{nodes}-0.parquet",
     log:
