@@ -13,7 +13,7 @@ from census.likelihood.series import PRIMES
 from census.likelihood.system import System, build_system
 
 # The steps that a path may take in each round of monodromy.
-PATIENCE = (300, 600, 600, 600, 1200, 1200, 2400, 2400, 2400, 2400, 2400, 2400)
+PATIENCE = (300, 600, 600, 600, 1200, 1200) + (2400,) * 10
 # After these rounds, a bound that is still too high is sought again with longer series, each time on another line.
 RETRIES = (5, 8, 10)
 LINGERING_ORDERS = 3000
