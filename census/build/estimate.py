@@ -6,14 +6,12 @@ from pathlib import Path
 
 from census.build.plan import LARGEST_CLASSIFIED, Plan
 from census.errors import CensusError
-from census.graph.label import pair_count
-from census.graph.population import Population
 
 # For each graph with at most C(n, 2) edges. Denser ones need no Gröbner basis, and cost the least rate.
-_SECONDS_ACYCLIC, _SECONDS_CYCLIC, _SECONDS_LEAST = 4e-6, 2e-3, 1e-6
+_SECONDS_ACYCLIC, _SECONDS_CYCLIC, _SECONDS_LEAST = 4e-6, 6e-3, 1.6e-6
 # A shard is on disk three times: swept, completed and published.
-_BYTES = 3 * 1.0
-_SMALLER_SIZES_BYTES = 200e6
+_BYTES_A_GRAPH, _BYTES_A_SHARD = 3 * 0.25, 3 * 30e3
+_SMALLER_SIZES_BYTES = 100e6
 
 
 @dataclass(frozen=True)
@@ -24,7 +22,7 @@ class Estimate:
 
     def __str__(self) -> str:
         return (
-            f"about {self.graphs / 1e6:,.0f} million graphs on 6 nodes: "
+            f"about {self.graphs / 1e6:,.1f} million graphs on 6 nodes: "
             f"{self.cpu_seconds / 3600:,.1f} core-hours and {self.bytes / 1e9:,.1f} GB of disk"
         )
 
@@ -35,10 +33,11 @@ def estimate(plan: Plan) -> Estimate | None:
         return None
     population = plan.population(plan.nodes)
     share = len(plan.shards(plan.nodes)) / population.shards
-    sparse = Population(plan.nodes, plan.acyclic, min(population.max_edges, pair_count(plan.nodes))).estimate
+    sparse = population.sparse.estimate
     seconds = population.estimate * _SECONDS_LEAST + sparse * (_SECONDS_ACYCLIC if plan.acyclic else _SECONDS_CYCLIC)
     graphs = share * population.estimate
-    return Estimate(graphs, share * seconds, graphs * _BYTES + _SMALLER_SIZES_BYTES)
+    size = graphs * _BYTES_A_GRAPH + share * population.shards * _BYTES_A_SHARD
+    return Estimate(graphs, share * seconds, size + _SMALLER_SIZES_BYTES)
 
 
 def require_space(needed: Estimate, directory: Path) -> None:

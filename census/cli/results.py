@@ -13,7 +13,7 @@ import typer
 
 from census.build.plan import Plan
 from census.errors import CensusError, InputError
-from census.store.reader import Census
+from census.store.reader import Census, without_ending
 from census.store.views import quote
 
 TABLE_ROWS = 1000
@@ -52,7 +52,7 @@ def print_result(census: Census, query: str, form: Format) -> None:
         with census.views_for(query) as connection:
             if not connection.extract_statements(query):
                 raise InputError("the query is empty")
-            result = connection.sql(query)
+            result = connection.sql(without_ending(query))
             if result is None:
                 return
             if form is Format.table:

@@ -4,6 +4,7 @@ from collections import Counter
 from functools import cache
 from itertools import combinations, permutations
 from math import comb, factorial
+from typing import Any
 
 from census.graph.label import pair_count
 
@@ -11,8 +12,7 @@ from census.graph.label import pair_count
 def _edge_orbits(images: tuple[int, ...]) -> tuple[int, ...]:
     """The lengths of the cycles in which a relabelling moves the possible edges."""
     nodes = range(len(images))
-    unseen: set[tuple[int, int] | frozenset[int]] = {(a, b) for a, b in permutations(nodes, 2)}
-    unseen |= set(map(frozenset, combinations(nodes, 2)))
+    unseen: set[Any] = {*permutations(nodes, 2), *map(frozenset, combinations(nodes, 2))}
     lengths = []
     while unseen:
         edge, length = unseen.pop(), 1

@@ -1,12 +1,15 @@
 """Which graphs of one size a census covers."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from math import factorial
 
 from census.graph.counting import graphs_by_edges, labelled_graphs
 from census.graph.label import pair_count
 
 GRAPHS_PER_SHARD = 2_500_000
+# On 6 nodes with cycles, the Gröbner bases of the sparse graphs take far longer than anything else.
+COSTLY_GRAPHS_PER_SHARD = 50_000
 
 
 @dataclass(frozen=True)
@@ -35,8 +38,14 @@ class Population:
         return sum(graphs_by_edges(self.nodes)[: self.max_edges + 1])
 
     @property
+    def sparse(self) -> "Population":
+        """The graphs with at most C(n, 2) edges. No other can be finite-to-one."""
+        return Population(self.nodes, self.acyclic, min(self.max_edges, pair_count(self.nodes)))
+
+    @cached_property
     def shards(self) -> int:
-        return -(-self.estimate // GRAPHS_PER_SHARD)
+        costly = self.sparse.estimate if self.nodes > 5 and not self.acyclic else 0
+        return max(-(-self.estimate // GRAPHS_PER_SHARD), -(-costly // COSTLY_GRAPHS_PER_SHARD))
 
     def __str__(self) -> str:
         if self.is_whole:

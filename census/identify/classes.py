@@ -56,7 +56,7 @@ def _join_neighbours(
     for graph in range(len(ids)):
         for bit in members(ids[graph] & (1 << len(table[0]) - 1) - 1):
             smaller_id, move, _ = largest_relabelling(ids[graph] ^ 1 << bit, table)
-            smaller = np.searchsorted(ids, smaller_id)
+            smaller = int(np.searchsorted(ids, smaller_id))
             if dimensions[smaller] == dimensions[graph]:
                 root, other = _root(parents, moves, after, graph), _root(parents, moves, after, smaller)
                 if root != other:

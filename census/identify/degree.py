@@ -11,8 +11,8 @@ from census.kernels.field import PRIME, SECOND_PRIME, SMALL_PRIMES
 from census.kernels.jit import Matrix
 from census.kernels.sampling import model_point
 
-# The terms that a Gröbner basis may handle in the interpreter: about a tenth of a second.
-QUICK_WORK = 400_000
+# Primes and a limit on the terms handled: first for the interpreter, where that is under a second; then for Singular.
+EFFORTS = (((PRIME, SECOND_PRIME), 400_000), (SMALL_PRIMES[:2], 10_000_000))
 
 
 @dataclass(frozen=True)
@@ -39,8 +39,8 @@ def half_trek_unsolved(graph: MixedGraph) -> int:
 @lru_cache(maxsize=16)
 def count(graph: MixedGraph, goal: int, thorough: bool = False) -> Counts:
     """`count_solutions` within a small limit on work; or, if `thorough`, by Singular without a limit."""
-    primes = SMALL_PRIMES if thorough else (PRIME, SECOND_PRIME)
-    task = Task(goal, 0, primes[0], QUICK_WORK)
+    primes, work = EFFORTS[thorough]
+    task = Task(goal, 0, primes[0], work)
     return count_solutions(graph.parents, graph.siblings, half_trek_unsolved(graph), task, primes[1])
 
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from flint import nmod_mat
 
-from census.algebra.buchberger import buchberger, normal_form, staircase
+from census.algebra.buchberger import normal_form, staircase
 from census.algebra.monomials import product
 from census.errors import LimitReached
 from census.graph.decompose import blocks
@@ -23,7 +23,7 @@ from census.identify.formulas.familiar import Reason
 from census.identify.formulas.point import Point
 from census.identify.formulas.solver import SEED, STAGE_WORK, Solver
 from census.identify.formulas.targets import TotalEffect
-from census.identify.residual import coefficient_polynomial, first_unknowns, residual_system
+from census.identify.residual import coefficient_polynomial, first_unknowns, residual_basis
 from census.identify.solutions import UNDECIDED
 from census.identify.tangents import Tangents
 from census.kernels.bits import mask_of, members
@@ -100,8 +100,7 @@ def _eigenvalues(fibre: Fibre, edges: list[Edge], place: dict[int, int], outcome
     """The number of values, on a finite fibre, of the sum over the walks along `edges` from place 0 to the outcome."""
     if all(len(space) == 1 for space in fibre.spaces):
         return 1
-    ring, equations, written = residual_system(fibre)
-    basis, finished = buchberger(ring, equations, BASIS_WORK) if written else ([], False)
+    ring, basis, finished = residual_basis(fibre, BASIS_WORK)
     monomials = staircase(ring, basis) if finished else []
     points, first = len(monomials), first_unknowns(fibre)
     order = points * len(place)

@@ -4,14 +4,12 @@ The ideals are prime, so they are equal exactly when the dimensions agree and th
 have a solution at a generic covariance matrix of the other.
 """
 
-from census.algebra.bases import groebner_basis
 from census.errors import LimitReached
 from census.graph.label import pair_count
 from census.graph.mixed import MixedGraph
-from census.identify.degree import QUICK_WORK, dimension
+from census.identify.degree import EFFORTS, dimension
 from census.identify.fibre import make_fibre, propagate
-from census.identify.residual import residual_system
-from census.kernels.field import PRIME, SECOND_PRIME, SMALL_PRIMES
+from census.identify.residual import residual_basis
 from census.kernels.jit import Matrix, Vector, kernel, matrix
 from census.kernels.sampling import mix, model_point
 
@@ -26,10 +24,7 @@ def _solvable(parents: Vector, siblings: Vector, covariance: Matrix, prime: int,
     fibre = make_fibre(parents, siblings, covariance, identity, 0, prime)
     if not propagate(fibre):
         return NO
-    ring, equations, written = residual_system(fibre)
-    if not written:
-        return UNDECIDED
-    basis, finished = groebner_basis(ring, equations, work_limit)
+    _, basis, finished = residual_basis(fibre, work_limit)
     if not finished:
         return UNDECIDED
     return NO if len(basis) and basis[0][0][0] == 0 else YES
@@ -70,8 +65,8 @@ def same_ideal(first: MixedGraph, second: MixedGraph, quick: bool = False) -> bo
     if first == second or model_dimension == pair_count(first.n + 1):
         return True
     smaller, larger = sorted((first, second), key=lambda graph: len(graph.directed))
-    for primes in [(PRIME, SECOND_PRIME), SMALL_PRIMES][: 1 if quick else 2]:
-        answer = reaches(smaller.parents, smaller.siblings, larger.parents, larger.siblings, 0, primes, QUICK_WORK)
+    for primes, work in EFFORTS[: 1 if quick else 2]:
+        answer = reaches(smaller.parents, smaller.siblings, larger.parents, larger.siblings, 0, primes, work)
         if answer != UNDECIDED:
             return answer == YES
     raise LimitReached("the fibre equations are too large")

@@ -1,5 +1,6 @@
 """The polynomial system that is left of a fibre once its linear equations are used."""
 
+from census.algebra.bases import groebner_basis
 from census.algebra.monomials import Polynomial, Ring, add_term, constant, largest_degree, make_ring, product, variable
 from census.graph.decompose import strong_components
 from census.identify.fibre import Fibre, dot, open_nodes
@@ -8,7 +9,8 @@ from census.kernels.field import add
 from census.kernels.jit import Vector, kernel, matrix, vector
 from census.kernels.linalg import determinant
 
-MAX_DETERMINANT_TERMS = 1 << 14
+# A term of a cycle's determinant costs about as much as handling this many in a Gröbner basis.
+DETERMINANT_TERM_WORK = 300
 
 
 @kernel
@@ -75,8 +77,8 @@ def _cycle_determinant(fibre: Fibre, ring: Ring, first: Vector, cycle: int) -> P
 
 
 @kernel
-def residual_system(fibre: Fibre) -> tuple[Ring, list[Polynomial], bool]:
-    """The equations that are left, and whether they could be written out.
+def residual_basis(fibre: Fibre, work_limit: int) -> tuple[Ring, list[Polynomial], bool]:
+    """A Gröbner basis of the equations that are left, and whether it was finished within the limit.
 
     With a directed cycle, the last unknown is the inverse of det(I − Λ).
     """
@@ -96,9 +98,10 @@ def residual_system(fibre: Fibre) -> tuple[Ring, list[Polynomial], bool]:
         unit = [(variable(ring, first[n]), 1)]
         for node in members(on_cycles):
             if node == lowest(cycles[node]):
-                if _determinant_terms(fibre, cycles[node]) * len(unit) > MAX_DETERMINANT_TERMS:
+                if _determinant_terms(fibre, cycles[node]) * len(unit) > work_limit // DETERMINANT_TERM_WORK:
                     return ring, equations, False
                 unit = product(unit, _cycle_determinant(fibre, ring, first, cycles[node]), ring.prime)
         add_term(unit, 0, ring.prime - 1)
         equations.append(unit)
-    return ring, equations, True
+    basis, finished = groebner_basis(ring, equations, work_limit)
+    return ring, basis, finished

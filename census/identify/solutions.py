@@ -7,7 +7,6 @@ leaves the number of values of each finitely determined parameter as it is.
 
 from typing import NamedTuple
 
-from census.algebra.bases import groebner_basis
 from census.algebra.buchberger import count_values, staircase
 from census.algebra.monomials import degree, largest_degree
 from census.criteria.halftrek import half_trek_solved
@@ -15,7 +14,7 @@ from census.graph.decompose import blocks, component_masks
 from census.graph.structure import closure, reverse
 from census.identify.fibre import Fibre, make_fibre, open_nodes, propagate, restrict
 from census.identify.jacobian import count_equations, error_gradient, fill_jacobian
-from census.identify.residual import coefficient_polynomial, error_polynomial, first_unknowns, residual_system
+from census.identify.residual import coefficient_polynomial, error_polynomial, first_unknowns, residual_basis
 from census.kernels.bits import lowest, members, size
 from census.kernels.jit import Matrix, Vector, kernel, matrix, vector
 from census.kernels.linalg import multiply, null_space
@@ -127,10 +126,7 @@ def _settle(fibre: Fibre, parameters: Matrix, values: Vector) -> bool:
 @kernel
 def _solve(fibre: Fibre, parameters: Matrix, values: Vector, work_limit: int) -> int:
     """The number of points of a finite fibre. Fills in the undecided `values`."""
-    ring, equations, written = residual_system(fibre)
-    if not written:
-        return UNDECIDED
-    basis, finished = groebner_basis(ring, equations, work_limit)
+    ring, basis, finished = residual_basis(fibre, work_limit)
     if not finished:
         return UNDECIDED
     monomials, first = staircase(ring, basis), first_unknowns(fibre)
@@ -243,7 +239,7 @@ def count_solutions(parents: Vector, siblings: Vector, unsolved: int, task: Task
         first = _count_once(
             parents, siblings, unsolved, Task(task.goal, mix(task.seed, 2 * attempt), task.prime, task.work_limit)
         )
-        if not first.used_basis or task.goal == DIMENSION:
+        if not first.used_basis or task.goal == DIMENSION or (task.goal == DEGREE and first.degree == UNDECIDED):
             return first
         second = Task(task.goal, mix(task.seed, 2 * attempt + 1), second_prime, task.work_limit)
         if _agree(first, _count_once(parents, siblings, unsolved, second)):

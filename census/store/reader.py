@@ -27,6 +27,15 @@ def fetch_rows(result: duckdb.DuckDBPyConnection) -> list[Row]:
     return [dict(zip(names, values, strict=True)) for values in result.fetchall()]
 
 
+def without_ending(query: str) -> str:
+    """DuckDB wraps a relation's text in brackets, and misses a last semicolon if a comment follows it."""
+    encoded = query.encode()
+    starts = [start for start, kind in duckdb.tokenize(query) if kind != duckdb.token_type.comment]
+    while encoded.startswith(b";", starts[-1]):
+        encoded = encoded[: starts.pop()]
+    return encoded.decode()
+
+
 def _key_column(table: str) -> str:
     return relations()[table].columns[0].name
 

@@ -16,7 +16,10 @@ from census.web.render import render
 
 def files() -> dict[str, Path]:
     """Each file of the manual by its address. No other path is ever opened."""
-    return {path.relative_to(DOCS).as_posix(): path for path in sorted(DOCS.rglob("*")) if path.is_file()}
+    return {
+        path.relative_to(DOCS).as_posix(): path
+        for path in sorted([*DOCS.glob("*.md"), *DOCS.glob("*.svg"), *DOCS.glob("*.png"), *DOCS.glob("examples/*.*")])
+    }
 
 
 def _title(path: Path) -> str:

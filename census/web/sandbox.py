@@ -15,7 +15,7 @@ from typing import Any
 import duckdb
 
 from census.errors import CensusError, InputError
-from census.store.reader import Census
+from census.store.reader import Census, without_ending
 from census.store.views import quote
 
 MAX_QUERY_CHARACTERS = 20_000
@@ -69,15 +69,6 @@ def _check(connection: duckdb.DuckDBPyConnection, query: str) -> None:
         raise InputError(f"Parser Error: {parsed['error_message']}")
     if parsed["error"] or len(parsed["statements"]) != 1:
         raise InputError("the query must be exactly one SELECT statement (a PIVOT must list its values after IN)")
-
-
-def without_ending(query: str) -> str:
-    """DuckDB wraps a relation's text in brackets, and misses a last semicolon if a comment follows it."""
-    encoded = query.encode()
-    starts = [start for start, kind in duckdb.tokenize(query) if kind != duckdb.token_type.comment]
-    while encoded.startswith(b";", starts[-1]):
-        encoded = encoded[: starts.pop()]
-    return encoded.decode()
 
 
 @contextmanager

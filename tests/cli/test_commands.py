@@ -59,7 +59,7 @@ def test_sql_in_each_format(cli):
     assert json.loads(cli("sql", query, "--format", "json").stdout) == rows
     assert list(csv.reader(cli("sql", query, "--format", "csv").stdout.splitlines()))[-1] == ["", "84", 'a,"b']
     assert "84" in cli("sql", query).stdout
-    assert json.loads(cli("sql", "FROM graphs WHERE false", "--format", "json").stdout) == []
+    assert json.loads(cli("sql", "FROM graphs WHERE false; -- none", "--format", "json").stdout) == []
     assert {row["name"] for row in json.loads(cli("sql", "SHOW TABLES", "--format", "json").stdout)} == set(relations())
 
 

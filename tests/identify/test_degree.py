@@ -84,7 +84,7 @@ def test_singular_and_the_kernel_count_alike(release):
 
 
 def test_a_limit_leaves_the_degree_undecided(monkeypatch):
-    monkeypatch.setattr(degree, "QUICK_WORK", 0)
+    monkeypatch.setattr(degree, "EFFORTS", ((degree.EFFORTS[0][0], 0), degree.EFFORTS[1]))
     cycle = graph("1->2, 2->3, 3->4, 4->5, 5->6, 6->7, 7->1")
     with pytest.raises(LimitReached):
         identification(cycle, quick=True)

@@ -5,6 +5,10 @@ import json
 from census.build.folder import PUBLISHED_FLAG
 
 
+# With cycles, the inconclusive graphs on 6 nodes are too many to be worth a table of their own.
+SET_APART = PLAN.nodes == 6 and PLAN.acyclic
+
+
 localrules:
     publish,
     publish_graphs,
@@ -18,7 +22,7 @@ rule summary:
     log:
         "logs/summary/{nodes}.log",
     wildcard_constraints:
-        nodes="[1-5]",
+        nodes="[1-5]" if SET_APART else "[1-6]",
     priority: 10
     params:
         code=code("summary"),
@@ -30,26 +34,29 @@ rule summary:
         stage("summary", "{wildcards.nodes} {params.population:q} {output} {input}")
 
 
-rule summary_of_six:
-    input:
-        expand(shard_of("graphs"), nodes=6, shard=PLAN.shards(6)) if PLAN.nodes == 6 else [],
-    output:
-        summary="shards/summary/6-0.parquet",
-        inconclusive="shards/six_node_inconclusive/6-0.parquet",
-    log:
-        "logs/summary/6.log",
-    params:
-        code=code("summary"),
-        population=PLAN.describe(6) if PLAN.nodes == 6 else "",
-    resources:
-        mem_mb=2000,
-        runtime=120,
-    shell:
-        stage("summary", "6 {params.population:q} {output.summary} {input} --inconclusive {output.inconclusive}")
+if SET_APART:
+
+    rule summary_of_six:
+        input:
+            expand(shard_of("graphs"), nodes=6, shard=PLAN.shards(6)),
+        output:
+            summary="shards/summary/6-0.parquet",
+            inconclusive="shards/six_node_inconclusive/6-0.parquet",
+        log:
+            "logs/summary/6.log",
+        params:
+            code=code("summary"),
+            population=PLAN.describe(6),
+        resources:
+            mem_mb=2000,
+            runtime=120,
+        shell:
+            stage("summary", "6 {params.population:q} {output.summary} {input} --inconclusive {output.inconclusive}")
+
+    CORE += [rules.summary_of_six.output.inconclusive]
 
 
 CORE += [path for nodes in PLAN.sizes for path in shards("summary", nodes)]
-CORE += [rules.summary_of_six.output.inconclusive] if PLAN.nodes == 6 else []
 
 
 rule publish_graphs:

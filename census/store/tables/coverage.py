@@ -52,6 +52,6 @@ SIX_NODE_INCONCLUSIVE = replace(
     GRAPHS,
     name="six_node_inconclusive",
     meaning="The graphs on 6 nodes that the half-trek criterion leaves inconclusive, with the columns of `graphs`.",
-    covers="The 6-node population that `completeness` lists for it; in the release, the acyclic graphs.",
+    covers="Acyclic graphs, in a census that went through them, as the release did.",
     columns=tuple(column for column in GRAPHS.columns if not column.name.startswith("class_")),
 )
