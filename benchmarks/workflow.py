@@ -1,4 +1,4 @@
-"""Whole builds on 2 cores from an empty kernel cache: the default one, then six nodes on top of it."""
+"""Whole builds on 2 cores from an empty kernel cache: 4 nodes, the default, then six nodes on top of it."""
 
 import os
 import resource
@@ -30,8 +30,11 @@ def build(out: Path, *options: str) -> tuple[float, float, str]:
 def measure() -> Iterator[Figure]:
     with TemporaryDirectory() as scratch:
         out = Path(scratch, "census")
+        cold, warm = (build(Path(scratch, name), "--nodes", "4")[1] for name in ("cold", "warm"))
+        yield Figure("compiling the kernels, once", cold - warm, note="a first build of 4 nodes, less a second one")
+        yield Figure("`build --nodes 4`", warm)
         readable, seconds, verdict = build(out)
-        yield Figure("`build`, until `graphs` can be queried", readable, note="compiling included")
+        yield Figure("`build`, until `graphs` can be queried", readable)
         yield Figure("`build`, in all", seconds, note=verdict)
         _, seconds, verdict = build(out, "--nodes", "6", "--acyclic")
         yield Figure("`build --nodes 6 --acyclic`, after that", seconds, note=verdict)
@@ -45,6 +48,3 @@ def measure() -> Iterator[Figure]:
             "`lookup`, 6 nodes": ["lookup", "a -> b -> c -> d -> e -> f, a <-> c, b <-> e, d <-> f"],
         }.items():
             yield Figure(task, process_seconds([*CENSUS, *arguments, "--data", out]), BARE, bare)
-        cold = build(Path(scratch, "cold", "census"), "--nodes", "2")[1]
-        warm = build(Path(scratch, "cold", "again"), "--nodes", "2")[1]
-        yield Figure("compiling the kernels", cold - warm, note="a first build of 2 nodes, less a second one")
