@@ -20,6 +20,8 @@ CLASSES = 8
 SECONDS = 7
 # What Macaulay2 may take beyond that, to start and to load its package.
 _START_SECONDS = 3
+# Class ids and codimensions: one saturation and one resultant.
+_WARM_UP = (402176, 2), (402192, 1)
 
 
 class Verdict(NamedTuple):
@@ -67,9 +69,8 @@ def measure() -> Iterator[Figure]:
         ideal = vanishing_ideal(ordered_plans([decode(class_id)]), 15 - dimension, NO_LIMITS)
         ideals[class_id] = list(map(to_text, ideal.generators or []))
 
-    # Loading Singular and the compiled kernels is left out, as loading Macaulay2's package is.
-    for directed, codimension in ([(0, 1), (1, 2), (2, 3)], 3), ([(0, 1), (1, 2), (2, 3), (3, 0), (0, 2)], 1):
-        vanishing_ideal(ordered_plans([MixedGraph.from_edges(4, directed)]), codimension, NO_LIMITS)
+    # Loading the compiled kernels is timed apart, as Macaulay2's start is. These 4-node classes need them all.
+    loading = cpu_seconds(lambda: [vanishing_ideal(ordered_plans([decode(c)]), k, NO_LIMITS) for c, k in _WARM_UP])
     ours = sum(cpu_seconds(lambda row=row: compute(row["class_id"], row["dimension"])) for row in rows)
     task = f"Ideals of {len(rows)} acyclic 5-node classes"
     if not shutil.which("M2"):
@@ -79,4 +80,5 @@ def measure() -> Iterator[Figure]:
     theirs = sum(verdict.seconds if verdict else SECONDS for verdict in verdicts)
     agreed = sum(verdict.equal for verdict in verdicts if verdict)
     note = f"{verdicts.count(None)} time-outs, counted at {SECONDS} s; {agreed} of the others gave our ideal"
+    note += f"; start-up is left out on both sides (our kernels load in {loading:.2g} s)"
     yield Figure(task, ours, "Macaulay2 gaussianVanishingIdeal", theirs, note=note)
