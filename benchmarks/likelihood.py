@@ -1,6 +1,8 @@
 """ML degrees against Gröbner bases of the plain critical equations in Debian's Singular."""
 
 import random
+import resource
+import signal
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
@@ -21,16 +23,19 @@ def _pairs(edges: tuple[Edge, ...]) -> str:
     return f"list({', '.join(f'intvec({a + 1}, {b + 1})' for a, b in edges)})"
 
 
-def singular_count(graph: MixedGraph, seconds: float, prime: int = SMALL_PRIMES[0], regular: bool = True) -> int | None:
-    """The number of critical parameter values of a finite-to-one graph, or None if time runs out."""
+def singular_count(graph: MixedGraph, seconds: int, prime: int = SMALL_PRIMES[0], regular: bool = True) -> int | None:
+    """The number of critical parameter values of a finite-to-one graph, or None if its CPU time runs out."""
     settings = f"int n = {graph.n}; int p = {prime}; int fullRank = {regular:d};"
     edges = f"list directed = {_pairs(graph.directed)}; list bidirected = {_pairs(graph.bidirected)};"
     script = f"{settings} {edges}\n{Path(__file__).with_suffix('.sing').read_text()}"
-    try:
-        done = subprocess.run(["Singular", "-q"], input=script, capture_output=True, text=True, timeout=seconds)
-    except subprocess.TimeoutExpired:
-        return None
-    return int(done.stdout)
+    done = subprocess.run(
+        ["Singular", "-q"],
+        input=script,
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds)),
+    )
+    return None if done.returncode == -signal.SIGKILL else int(done.stdout)
 
 
 def measure() -> Iterator[Figure]:
