@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from benchmarks.timing import Figure, cpu_seconds
+from benchmarks.timing import SINGULAR, Figure, cpu_seconds
 from census.graph.canonical import bit_images
 from census.graph.enumeration import list_digraphs
 from census.graph.label import decode, pair_count
@@ -66,7 +66,7 @@ def degrees_against_singular() -> Figure:
         for row in rows:
             try:
                 script = example_8_1(decode(row["id"]))
-                answer = subprocess.check_output(["Singular", "-q"], input=script, text=True, timeout=SINGULAR_LIMIT)
+                answer = subprocess.check_output(SINGULAR, input=script, text=True, timeout=SINGULAR_LIMIT)
                 assert int(answer.split()[-1]) == row["degree"]
             except subprocess.TimeoutExpired:
                 stopped.append(row)

@@ -7,7 +7,7 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.timing import Figure, cpu_seconds
+from benchmarks.timing import SINGULAR, Figure, cpu_seconds
 from census.graph.label import decode
 from census.graph.mixed import Edge, MixedGraph
 from census.kernels.field import SMALL_PRIMES
@@ -29,7 +29,7 @@ def singular_count(graph: MixedGraph, seconds: int, prime: int = SMALL_PRIMES[0]
     edges = f"list directed = {_pairs(graph.directed)}; list bidirected = {_pairs(graph.bidirected)};"
     script = f"{settings} {edges}\n{Path(__file__).with_suffix('.sing').read_text()}"
     done = subprocess.run(
-        ["Singular", "-q"],
+        SINGULAR,
         input=script,
         capture_output=True,
         text=True,

@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import combinations
 
 from benchmarks.criteria import semid
-from benchmarks.timing import Figure, cpu_seconds
+from benchmarks.timing import SINGULAR, Figure, cpu_seconds
 from census.algebra.model import coefficient_names, fibre_equations, model_ring, structure_determinant
 from census.graph.label import decode
 from census.graph.mixed import MixedGraph, NamedGraph
@@ -30,7 +30,7 @@ def _by_singular(graph: MixedGraph, finished: list[MixedGraph]) -> None:
     script = f"""ring r = 0, (y, {", ".join(model_ring(graph).names())}), dp;
         ideal j = eliminate(ideal({", ".join(equations)}), {others}); size(j); quit;"""
     with suppress(subprocess.TimeoutExpired):
-        done = subprocess.run(["Singular", "-q"], input=script, capture_output=True, text=True, timeout=SINGULAR_LIMIT)
+        done = subprocess.run(SINGULAR, input=script, capture_output=True, text=True, timeout=SINGULAR_LIMIT)
         assert int(done.stdout) > 0
         finished.append(graph)
 

@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from typing import Any
 
 CENSUS = [sys.executable, "-m", "census"]
+# Importing the bundled Singular sets a variable that would point the system's one at the wrong libraries.
+SINGULAR = ["env", "-u", "SINGULAR_BIN_DIR", "Singular", "-q"]
 BARE_DUCKDB = [sys.executable, "-c", "import duckdb, typer; duckdb.sql('SELECT 1').fetchall()"]
 
 

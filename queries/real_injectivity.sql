@@ -1,4 +1,5 @@
--- Is some graph of degree 2 or more generically injective over the reals? Only an unwitnessed graph of odd degree can be.
+-- Is some graph of degree 2 or more generically injective over the reals?
+-- Only an unwitnessed graph of odd degree can be.
 SELECT
     nodes,
     degree,

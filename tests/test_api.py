@@ -36,7 +36,7 @@ def test_altering_a_report_alters_no_later_one():
 
 
 def test_connect_and_the_other_functions():
-    assert census.connect().sql("SELECT count(*) FROM graphs").fetchone() == (9_055_927,)
+    assert census.connect().sql("SELECT count(*) FROM graphs").fetchall() == [(9_055_927,)]
     assert census.compare("a -> b, b -> c", "c -> b, b -> a")["same_model"] == "yes"
     assert census.convert("a -> b", "edges").strip() == "a -> b"
     assert all(callable(getattr(census, name)) for name in census.__all__)

@@ -8,7 +8,7 @@ from itertools import combinations
 from flint import arb, arb_mat, ctx
 
 from census.errors import InputError
-from census.graph.label import decode, empty_code
+from census.graph.label import decode
 from census.graph.mixed import MixedGraph, NamedGraph
 from census.identify.rational import Point, exact, read_point
 from census.store.reader import Census
@@ -34,13 +34,14 @@ _FAULTS = {
 
 def problems(census: Census) -> Iterator[str]:
     examples = ", ".join(f"min(coalesce(g.id, r.id)) FILTER ({fault})" for fault in _FAULTS.values())
-    # On 6 nodes a census may have either table without the other.
-    largest = min(max(part.nodes for part in census.manifest.parts_of(table)) for table in USES)
+    sources = ["SELECT id, degree, generically_identifiable FROM graphs WHERE degree > 1 AND nodes <= 5"]
+    # On 6 nodes only odd degrees have rows, and only in a deep build. The release has those graphs apart.
+    if any(part.nodes == 6 for part in census.manifest.parts_of("real_solutions")):
+        six = "six_node_inconclusive" if "six_node_inconclusive" in census.relations else "graphs"
+        odd = "nodes = 6 AND degree > 1 AND degree % 2 = 1"
+        sources.append(f"SELECT id, degree, generically_identifiable FROM {six} WHERE {odd}")
     found = census.execute(
-        f"""SELECT {examples} FROM (FROM real_solutions WHERE id < {2 * empty_code(largest)}) r FULL JOIN (
-            SELECT id, degree, generically_identifiable FROM graphs
-            WHERE degree > 1 AND nodes <= {largest} AND (nodes <= 5 OR degree % 2 = 1)
-        ) g ON g.id = r.id"""
+        f"SELECT {examples} FROM real_solutions r FULL JOIN ({' UNION ALL '.join(sources)}) g ON g.id = r.id"
     ).fetchall()[0]
     for fault, graph_id in zip(_FAULTS, found, strict=True):
         if graph_id is not None:

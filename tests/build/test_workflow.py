@@ -43,7 +43,10 @@ def test_the_configuration_is_validated(setting, tmp_path):
 def test_part_of_a_size_is_never_passed_off_as_the_whole(cli, built):
     cli(*SMALL, "--acyclic", "--out", built)
     covered = "SELECT nodes, row_count, population, complete FROM completeness WHERE table_name = 'graphs' ORDER BY 1"
-    assert Census(built).execute(covered).fetchall()[1:] == [(2, 6, "all graphs", True), (3, 40, "acyclic graphs", False)]
+    assert Census(built).execute(covered).fetchall()[1:] == [
+        (2, 6, "all graphs", True),
+        (3, 40, "acyclic graphs", False),
+    ]
     assert "holds only acyclic graphs" in cli("sql", "SELECT count(*) FROM graphs", "--data", built).stderr
     assert "has no `ideals`" in cli("sql", "FROM ideals", "--data", built, status=1).stderr
     record = json.loads(cli("lookup", "a->b, b->c, c->a", "--json", "--data", built).stdout)

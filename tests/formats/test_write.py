@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.timing import SINGULAR
 from census.formats.edges import edge_triples
 from census.formats.layout import lay_out
 from census.formats.read import read_graph, read_text
@@ -62,7 +63,7 @@ def test_macaulay2_reads_our_export_as_the_same_graph(tmp_path):
     ],
 )
 def test_singular_finds_the_vanishing_ideal(edges, generators):
-    printed = run("Singular", "-q", stdin=write_text(read_text(edges), "singular"))
+    printed = run(*SINGULAR, stdin=write_text(read_text(edges), "singular"))
     assert sorted(re.sub(r"vanishing\[\d+\]=", "", printed).split()) == generators
 
 
