@@ -3,6 +3,8 @@
 import importlib
 import pkgutil
 import sys
+from io import TextIOWrapper
+from typing import cast
 
 import typer
 
@@ -24,6 +26,8 @@ def build_app(chosen: str | None = None) -> typer.Typer:
 
 
 def main() -> None:
+    # Reports hold Greek letters and users' names, whatever the locale.
+    cast(TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         build_app(next(iter(sys.argv[1:]), None))(prog_name="census")
     except (CensusError, OSError) as error:

@@ -101,3 +101,8 @@ def test_every_command_has_an_example_and_completes(cli):
         assert f"Example: census {name}" in command.help
     completing = {"_CENSUS_COMPLETE": "complete_bash", "COMP_WORDS": "census query graph_c", "COMP_CWORD": "2"}
     assert cli(env=os.environ | completing).stdout.split() == ["graph_counts"]
+
+
+def test_reports_are_utf_8_in_any_locale(cli):
+    report = cli("lookup", "größe -> b, b -> c", env=os.environ | {"PYTHONIOENCODING": "ascii"}, encoding="utf-8")
+    assert "größe ⊥ c | b" in report.stdout

@@ -1,6 +1,7 @@
 """The maximum likelihood degree, and whether the estimate exists."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from typing import Any
 
 from census.criteria.global_id import is_globally_identifiable
@@ -62,10 +63,11 @@ def _from_components(subject: Subject) -> Degree:
     waiting = [core for core in parts if known[core] is None]
     if not waiting or settled.exact is None:
         return settled
-    try:
-        return product([settled, subject.attempt(_solve, waiting, share=0.8)])
-    except LimitReached:
-        return product([settled, _UNKNOWN])
+    # Monodromy takes seconds, and longer when it is first compiled: too long to put before every report.
+    if set(_DEGREE_KEYS).intersection(subject.requested):
+        with suppress(LimitReached):
+            return product([settled, subject.attempt(_solve, waiting, share=0.8)])
+    return product([settled, _UNKNOWN])
 
 
 def _solve(waiting: list[Core]) -> Degree:
@@ -110,6 +112,7 @@ def describe(record: dict[str, Any]) -> list[str]:
         points = f"The likelihood has {degree:,} complex critical points (its ML degree), and may have several maxima."
     else:
         points = "The ML degree of the likelihood is undecided" + (f": at least {at_least:,}." if at_least > 1 else ".")
+        points += " `--only ml_degree` searches for it." if record["class_id"] is None else ""
     if record["closed"]:
         attained = f"{_CLOSED_TEXT[reason]}: for a positive definite sample covariance the maximum is attained."
     elif reason:
