@@ -23,6 +23,7 @@ rule digraphs:
         "shards/digraphs/{nodes}-0.parquet",
     log:
         "logs/digraphs/{nodes}.log",
+    priority: 10
     params:
         code=code("digraphs"),
         acyclic=lambda wildcards: population(wildcards).acyclic,
