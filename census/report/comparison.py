@@ -159,7 +159,9 @@ def compare(
     first: NamedGraph, second: NamedGraph, census: Census, worker: Worker, timeout: float = DEFAULT_TIMEOUT
 ) -> Record:
     """Polynomials number the nodes as `first` does. One model is in another if it satisfies that one's ideal."""
-    subjects = [Subject(named, census, worker, timeout) for named in (first, _aligned(first, second))]
+    subjects = [
+        Subject(named, census, worker, timeout, requested=("ideal",)) for named in (first, _aligned(first, second))
+    ]
     sides = [_Side(*subjects), _Side(*subjects[::-1])]
     equal = _same_ideal(*subjects)
     markov = equal or _agree(sides, lambda side: side.independence)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from census.errors import InputError
+from census.errors import InputError, LimitReached
 from census.formats.edges import read_edges
 from census.graph.canonical import Canonical, canonical
 from census.graph.label import MAX_NODES
@@ -25,7 +25,7 @@ class Subject:
     timeout: float = DEFAULT_TIMEOUT
     # The (cause, outcome) pairs whose total effects were asked for.
     effects: tuple[tuple[int, int], ...] = ()
-    # The keys that were asked for by name. A full report leaves out what takes many seconds unless it is among them.
+    # The keys that were asked for by name. A full report leaves out what takes seconds unless it is among them.
     requested: tuple[str, ...] = ()
     # Sections add the keys that they leave null because a limit was reached.
     undecided: list[str] = field(default_factory=list)
@@ -75,6 +75,11 @@ class Subject:
             return self.worker.run((self.timeout - self._spent) * share, function, *arguments)
         finally:
             self._spent += time.monotonic() - started
+
+    def require_request(self, *keys: str) -> None:
+        """Raise LimitReached unless one of these keys was asked for by name."""
+        if not set(keys).intersection(self.requested):
+            raise LimitReached("a full report does not wait for this")
 
     def shared(self, function: Callable[["Subject"], Result]) -> Result:
         """`function(self)`, computed once however many sections need it."""

@@ -57,9 +57,10 @@ def _live(subject: Subject) -> dict[str, Any]:
         return _smooth("globally_identifiable")
     if not generators or graph.n > _LIVE_NODES:
         raise LimitReached("the ideal is beyond reach")
+    subject.require_request(*KEYS)
     order = own_order(graph)
     texts = [relabel_text(text, inverse_permutation(order)) for text in generators]
-    return _relabelled(subject.attempt(_solve, graph.induced(order), texts, share=0.3), order)
+    return _relabelled(subject.attempt(_solve, graph.induced(order), texts, share=0.7), order)
 
 
 def compute(subject: Subject, keys: Collection[str]) -> dict[str, Any]:

@@ -60,9 +60,10 @@ def _from_parts(subject: Subject) -> list[_Generator]:
         if stored is not None:
             found += _relabelled(stored, nodes)
         elif _has_constraints(subject, part):
+            subject.require_request("ideal", "singularities")
             waiting.append((nodes, live_ideal.plans_within_reach(part)))
     for nodes, plans in waiting:
-        found += _relabelled(subject.attempt(live_ideal.generators, plans, share=0.3), nodes)
+        found += _relabelled(subject.attempt(live_ideal.generators, plans, share=0.7), nodes)
     apart = [(a, b) for a, b in combinations(range(graph.n), 2) if part_of[a] != part_of[b]]
     return [(covariance_name(a, b), 1, 1) for a, b in apart] + found
 
@@ -104,7 +105,7 @@ def compute(subject: Subject, keys: Collection[str]) -> dict[str, Any]:
 def describe(record: dict[str, Any]) -> list[str]:
     ideal = record["ideal"]
     if ideal is None:
-        return ["Vanishing ideal: undecided, as it is beyond the limits on size, work or time."]
+        return ["Vanishing ideal: not in the census; `--only ideal` computes it, for connected parts of up to 8 nodes."]
     if ideal["status"] != "complete":
         known = f"one generator, of degree {ideal['degrees'][0]}, " if ideal["degrees"] else ""
         return [f"Vanishing ideal: {known}too large to write out; --json has it unexpanded."]

@@ -1,7 +1,6 @@
 """The maximum likelihood degree, and whether the estimate exists."""
 
 from collections.abc import Collection
-from contextlib import suppress
 from typing import Any
 
 from census.criteria.global_id import is_globally_identifiable
@@ -63,11 +62,11 @@ def _from_components(subject: Subject) -> Degree:
     waiting = [core for core in parts if known[core] is None]
     if not waiting or settled.exact is None:
         return settled
-    # Monodromy takes seconds, and longer when it is first compiled: too long to put before every report.
-    if set(_DEGREE_KEYS).intersection(subject.requested):
-        with suppress(LimitReached):
-            return product([settled, subject.attempt(_solve, waiting, share=0.8)])
-    return product([settled, _UNKNOWN])
+    try:
+        subject.require_request(*_DEGREE_KEYS)
+        return product([settled, subject.attempt(_solve, waiting, share=0.8)])
+    except LimitReached:
+        return product([settled, _UNKNOWN])
 
 
 def _solve(waiting: list[Core]) -> Degree:
