@@ -4,6 +4,7 @@ Singular cannot be interrupted safely, and starting it takes a second, so one pr
 """
 
 import atexit
+import gc
 import signal
 import subprocess
 import sys
@@ -81,6 +82,8 @@ class Worker:
 
 
 def _serve(pipe: Connection) -> None:
+    # Most objects here are short-lived lists without cycles, which the default threshold keeps scanning.
+    gc.set_threshold(50_000)
     while True:
         try:
             seconds, function, arguments = pipe.recv()

@@ -12,12 +12,20 @@ def lowest(mask: int) -> int:
     return (mask & -mask).bit_length() - 1
 
 
-def members(mask: int) -> Iterator[int]:
-    """The members in increasing order. Kernels may use it in a `for` loop."""
+def _each_member(mask: int) -> Iterator[int]:
     while mask:
         bit = mask & -mask
         yield bit.bit_length() - 1
         mask ^= bit
+
+
+# Interpreted kernels loop over small sets all the time, and a tuple is several times quicker than a generator.
+_SMALL_SETS = {mask: tuple(_each_member(mask)) for mask in range(1 << 8)}
+
+
+def members(mask: int) -> Iterator[int]:
+    """The members in increasing order. Kernels may use it in a `for` loop."""
+    return iter(_SMALL_SETS[mask]) if mask in _SMALL_SETS else _each_member(mask)
 
 
 def mask_of(nodes: Iterable[int]) -> int:
