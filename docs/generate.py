@@ -29,7 +29,9 @@ def schema_page() -> str:
 
 
 def _table(rows: list[Row]) -> str:
-    cells = [{key: f"`{value}`" if key == "edges" else value for key, value in row.items()} for row in rows]
+    cells = [
+        {key.replace("_", " "): f"`{value}`" if key == "edges" else value for key, value in row.items()} for row in rows
+    ]
     return tabulate(cells, headers="keys", tablefmt="pipe") + "\n"
 
 

@@ -16,9 +16,9 @@ def coverage(axes: Axes, rows: list[Row]) -> None:
     for offset, acyclic, hatch in [(0.2, True, ""), (-0.2, False, "//")]:
         places, values = [i + offset for i in range(len(criteria))], [percent[acyclic, name] for name in criteria]
         bars = axes.barh(places, values, 0.4, label="acyclic" if acyclic else "cyclic", hatch=hatch, edgecolor="white")
-        axes.bar_label(bars, fmt="%.1f", padding=2, fontsize=8)
+        axes.bar_label(bars, fmt="%.2f", padding=2, fontsize=8)
     axes.set_yticks(range(len(criteria)), criteria)
-    axes.set(xlabel="percent of the 5-node graphs of degree 1 that it identifies", xlim=(0, 108))
+    axes.set(xlabel="percent of the 5-node graphs of degree 1 that it identifies", xlim=(0, 110))
 
 
 def degrees(axes: Axes, rows: list[Row]) -> None:

@@ -46,7 +46,8 @@ def checked_keys(only: Collection[str] | None) -> list[str]:
 
 def build_record(subject: Subject, only: Collection[str] | None = None) -> Record:
     """The record, or its keys `only`. `graph` and `undecided` are always there."""
-    wanted, subject.requested = checked_keys(only), tuple(only or ())
+    wanted = checked_keys(only)
+    subject.requested += tuple(only or ())
     record: Record = {"graph": graph_record(subject.named)}
     if only is None or "notes" in only:
         record["notes"] = list(subject.named.notes)

@@ -65,6 +65,8 @@ def model_report(site: Site, model: Model) -> Report:
     if not text.strip():
         return Report(graph=text, html=render("blank.html"))
     subject = site.subject(read_text(text), (model.effect,) if model.effect.strip() else ())
+    # The hurried report is on the screen by the time that these are computed.
+    subject.requested = ("ideal", "singularities")
     if model.hurried:
         subject.timeout = 0
     html = render("report.html", **report_context(subject))

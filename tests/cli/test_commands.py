@@ -106,3 +106,10 @@ def test_every_command_has_an_example_and_completes(cli):
 def test_reports_are_utf_8_in_any_locale(cli):
     report = cli("lookup", "größe -> b, b -> c", env=os.environ | {"PYTHONIOENCODING": "ascii"}, encoding="utf-8")
     assert "größe ⊥ c | b" in report.stdout
+
+
+def test_a_full_report_leaves_what_takes_seconds_to_a_request(cli):
+    six = "a -> b -> c -> d -> e -> f, a <-> c, b <-> e"
+    assert "ideal" in json.loads(cli("lookup", six, "--json").stdout)["undecided"]
+    requested = json.loads(cli("lookup", six, "--json", "--only", "ideal", "--timeout", 300).stdout)
+    assert (requested["ideal"]["status"], requested["undecided"]) == ("complete", [])

@@ -19,7 +19,7 @@ SIX = graph("1->2, 1->3, 2->3, 3->4, 3<->4, 4->5, 3->5, 5->6, 4->6, 3->6, 1->6")
 
 
 def report(release, mixed, timeout=300):
-    subject = Subject(NamedGraph.numbered(mixed), release, WORKER, timeout)
+    subject = Subject(NamedGraph.numbered(mixed), release, WORKER, timeout, requested=(*ideal.KEYS, *geometry.KEYS))
     record = ideal.compute(subject, ideal.KEYS) | geometry.compute(subject, geometry.KEYS)
     return record | {
         "undecided": subject.undecided,

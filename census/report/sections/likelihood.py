@@ -111,7 +111,7 @@ def describe(record: dict[str, Any]) -> list[str]:
         points = f"The likelihood has {degree:,} complex critical points (its ML degree), and may have several maxima."
     else:
         points = "The ML degree of the likelihood is undecided" + (f": at least {at_least:,}." if at_least > 1 else ".")
-        points += " `--only ml_degree` searches for it." if record["class_id"] is None else ""
+        points += " `--only ml_degree` searches for it." if record.get("class_id") is None else ""
     if record["closed"]:
         attained = f"{_CLOSED_TEXT[reason]}: for a positive definite sample covariance the maximum is attained."
     elif reason:
