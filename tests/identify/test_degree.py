@@ -165,3 +165,11 @@ def test_fast_tree_id_edge_by_edge():
     for g, row in published("fast_tree_id_8_nodes.tsv"):
         found = parameter_degrees(g).coefficients
         assert " ".join(f"{a + 1}->{b + 1}:{k or 'inf'}" for (a, b), k in found.items()) == row["edge_solutions"]
+
+
+@pytest.mark.parametrize("stratum", ["degree = 1", "degree = 2", "degree > 2", "degree IS NULL"])
+def test_graphs_on_six_nodes_are_as_defined(release, stratum):
+    rows = sample_rows(release, "six_node_inconclusive", "id", 3, f"num_directed <= 8 AND {stratum}")
+    assert len(rows) == 3
+    for row in rows:
+        assert_as_defined(decode(row["id"]), row)
