@@ -6,6 +6,7 @@ from census.graph.label import decode
 from census.identify.equivalence import same_ideal
 from census.store.reader import Census
 from census.store.sample import sample_rows
+from census.store.tables.graphs import permutation_images
 
 USES = ("graphs", "classes")
 
@@ -24,6 +25,6 @@ def problems(census: Census) -> Iterator[str]:
     for row in census.select(_MISMATCHED):
         yield f"class {row['class_id']} does not match its members in `graphs`"
     for row in sample_rows(census, "graphs", "id", 100, "class_id != id AND dimension < nodes * (nodes + 1) / 2"):
-        relabelled = decode(row["id"]).relabel([int(digit) - 1 for digit in row["class_permutation"]])
+        relabelled = decode(row["id"]).relabel(permutation_images(row["class_permutation"]))
         if not same_ideal(relabelled, decode(row["class_id"])):
             yield f"graph {row['id']} does not have the ideal of class {row['class_id']}"

@@ -15,6 +15,7 @@ from census.kernels.field import PRIME
 from census.store.laws import broken_laws
 from census.store.reader import Census, Row
 from census.store.sample import sample_rows
+from census.store.tables.graphs import permutation_images
 
 USES = ("classes", "constraints", "class_properties", "explanations")
 
@@ -95,7 +96,7 @@ def _constraint_faults(row: Row) -> Iterator[str]:
 def _property_faults(row: Row) -> Iterator[str]:
     graph = decode(row["class_id"])
     for name, pattern in ("markov", _independences), ("trek", _vanishing):
-        relabelled = graph.relabel([int(digit) - 1 for digit in row[f"{name}_permutation"]])
+        relabelled = graph.relabel(permutation_images(row[f"{name}_permutation"]))
         if pattern(relabelled) != pattern(decode(row[f"{name}_class_id"])):
             yield f"is in the wrong {name} class"
     if any(_vanishing(decode(code)) != _vanishing(graph) for code in row["first_members"][:3]):

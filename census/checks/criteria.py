@@ -7,6 +7,7 @@ from census.criteria.definitions import CRITERIA, EXTENDS
 from census.criteria.prove import prove
 from census.graph.label import decode, directed_bit
 from census.graph.mixed import NamedGraph
+from census.store.laws import first_faults
 from census.store.reader import Census, Row
 from census.store.sample import sample_rows
 from census.store.tables.criteria import SPARSE
@@ -34,28 +35,21 @@ def _recomputed(row: Row) -> Iterator[str]:
         certificate = prove(named, name)
         missed = sum(1 << directed_bit(row["nodes"], int(a) - 1, int(b) - 1) for a, b in certificate.unsolved)
         if missed != row[f"{name}_missed"]:
-            yield f"criteria: `{name}` solves other edges of graph {row['id']} than those stored"
+            yield f"`{name}` solves other edges of graph {row['id']} than those stored"
         try:
             check(certificate)
         except Rejected as fault:
-            yield f"criteria: `{name}` on graph {row['id']}: {fault}"
+            yield f"`{name}` on graph {row['id']}: {fault}"
 
 
 def problems(census: Census) -> Iterator[str]:
-    examples = ", ".join(f"min(coalesce(g.id, c.id)) FILTER ({fault})" for fault in _FAULTS.values())
-    found = census.execute(
-        f"""SELECT {examples} FROM criteria c FULL JOIN (
-            SELECT id, simple, acyclic, htc, degree FROM graphs WHERE nodes <= 5 AND {SPARSE}
-        ) g ON g.id = c.id"""
-    ).fetchall()[0]
-    for fault, graph_id in zip(_FAULTS, found, strict=True):
-        if graph_id is not None:
-            yield f"criteria: graph {graph_id} {fault}"
+    sparse = f"SELECT id, simple, acyclic, htc, degree FROM graphs WHERE nodes <= 5 AND {SPARSE}"
+    yield from first_faults(census, f"criteria c FULL JOIN ({sparse}) g USING (id)", _FAULTS)
     for row in census.select(
         f"SELECT id, tail, head FROM criteria_edges c WHERE ({_ANY_CLAIM}) AND degree IS DISTINCT FROM 1 "
         "ORDER BY ALL LIMIT 3"
     ):
-        yield "criteria: the edge {tail} -> {head} of graph {id} is claimed, and its degree is not 1".format(**row)
+        yield "the edge {tail} -> {head} of graph {id} is claimed, and its degree is not 1".format(**row)
     for where, count in _SAMPLES.items():
         for row in sample_rows(census, "criteria", "id", count, where):
             yield from _recomputed(row)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from census.graph.label import decode
 from census.likelihood.closedness import verdicts
 from census.likelihood.existence import threshold
+from census.store.laws import first_faults
 from census.store.reader import Census
 from census.store.sample import sample_rows
 
@@ -22,11 +23,7 @@ _FAULTS = {
 
 def problems(census: Census) -> Iterator[str]:
     sizes = f"nodes IN ({', '.join(str(part.nodes) for part in census.manifest.parts_of('closedness'))})"
-    examples = ", ".join(f"min(id) FILTER ({fault})" for fault in _FAULTS.values())
-    joined = f"(FROM graphs WHERE {sizes}) FULL JOIN closedness USING (id)"
-    for fault, graph_id in zip(_FAULTS, census.execute(f"SELECT {examples} FROM {joined}").fetchall()[0], strict=True):
-        if graph_id is not None:
-            yield f"closedness: graph {graph_id} {fault}"
+    yield from first_faults(census, f"(FROM graphs WHERE {sizes}) FULL JOIN closedness USING (id)", _FAULTS)
 
     rows = sample_rows(census, "closedness", "id", SAMPLE) + sample_rows(census, "graphs", "id", SAMPLE, sizes)
     listed = f"id IN ({', '.join(str(row['id']) for row in rows)})"
@@ -36,10 +33,10 @@ def problems(census: Census) -> Iterator[str]:
     ):
         (verdict,) = verdicts(row["nodes"], [row["id"]], [row["dimension"]])
         if row["closed"] != (verdict > 0 if verdict else None):
-            yield f"closedness: graph {row['id']} differs when it is recomputed"
+            yield f"graph {row['id']} differs when it is recomputed"
 
     # With a list of ids in place of a range, the view would be computed for every graph.
     start = rows[len(rows) // 2]["id"]
     for row in census.select(f"SELECT id, ml_threshold FROM existence WHERE id BETWEEN {start} AND {start + SAMPLE}"):
         if row["ml_threshold"] != threshold(decode(row["id"])):
-            yield f"existence: graph {row['id']} has another threshold when it is recomputed"
+            yield f"graph {row['id']} has another threshold when it is recomputed"

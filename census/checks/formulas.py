@@ -21,13 +21,13 @@ _SEED = 7
 def problems(census: Census) -> Iterator[str]:
     query = f"SELECT min(id) FROM formulas WHERE id NOT IN (SELECT id FROM graphs WHERE {_MISSED})"
     if stray := census.execute(query).fetchall()[0][0]:
-        yield f"formulas: graph {stray} has a row, but not degree 1 and an inconclusive half-trek criterion"
+        yield f"graph {stray} has a row, but not degree 1 and an inconclusive half-trek criterion"
     for row in sample_rows(census, "formulas", "id", EVALUATED):
         if not _holds(row):
-            yield f"formulas: the formula for {row['tail']} -> {row['head']} in graph {row['id']} is wrong"
+            yield f"the formula for {row['tail']} -> {row['head']} in graph {row['id']} is wrong"
     for graph in sample_rows(census, "graphs", "id", RECOMPUTED, _MISSED):
         if census.select(f"FROM formulas WHERE id = {graph['id']}") != rows_of(graph["id"]):
-            yield f"formulas: the rows of graph {graph['id']} differ from recomputed ones"
+            yield f"the rows of graph {graph['id']} differ from recomputed ones"
 
 
 def _holds(row: Row) -> bool:

@@ -6,6 +6,7 @@ from census.graph.label import decode
 from census.graph.mixed import NamedGraph
 from census.report.live import PROPERTIES
 from census.report.subject import Subject
+from census.store.laws import broken_laws
 from census.store.reader import Census
 from census.store.sample import sample_rows
 from census.worker import Worker
@@ -32,12 +33,9 @@ _STRATA = ("htc = 'identifiable'", "htc = 'infinite'", "htc = 'inconclusive' AND
 
 def problems(census: Census) -> Iterator[str]:
     worker = Worker()
-    for relation in {"graphs", "six_node_inconclusive"}.intersection(census.relations):
-        failures = ", ".join(f"min(id) FILTER (({claim}) IS NOT TRUE)" for claim in _THEOREMS.values())
-        first_failures = census.execute(f"SELECT {failures} FROM {relation}").fetchall()[0]
-        for theorem, graph_id in zip(_THEOREMS, first_failures, strict=True):
-            if graph_id is not None:
-                yield f"graph {graph_id} contradicts this: {theorem}"
+    for relation in sorted({"graphs", "six_node_inconclusive"}.intersection(census.relations)):
+        laws = {f"contradicts this: {theorem}": claim for theorem, claim in _THEOREMS.items()}
+        yield from broken_laws(census, relation, laws, "id")
         for stratum in _STRATA:
             for row in sample_rows(census, relation, "id", 25, stratum):
                 graph = decode(row["id"])

@@ -10,6 +10,7 @@ from census.kernels.sampling import model_point
 from census.store.laws import broken_laws
 from census.store.reader import Census
 from census.store.sample import sample_rows
+from census.store.tables.graphs import permutation_images
 
 USES = ("classes", "ideals", "inclusions")
 
@@ -39,7 +40,7 @@ def problems(census: Census) -> Iterator[str]:
     yield from broken_laws(census, "classes JOIN ideals USING (class_id)", _CLASS_LAWS)
     short = "supermodel_id IN (SELECT class_id FROM ideals WHERE list_sum(terms) <= 500)"
     for row in sample_rows(census, "inclusions", "supermodel_id", 40, short):
-        graph = decode(row["class_id"]).relabel(inverse_permutation([int(digit) - 1 for digit in row["permutation"]]))
+        graph = decode(row["class_id"]).relabel(inverse_permutation(permutation_images(row["permutation"])))
         sigma = model_point(graph.parents, graph.siblings, row["class_id"], PRIME)[2]
         texts = census.rows("ideals", row["supermodel_id"])[0]["generators"]
         if any(evaluate(from_text(text, covariance_ring(graph.n)), sigma, PRIME) for text in texts):

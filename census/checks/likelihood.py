@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from census.graph.label import decode
 from census.likelihood.degree import Method, ml_degree
+from census.store.laws import first_faults
 from census.store.reader import Census
 from census.store.sample import sample_rows
 
@@ -27,12 +28,8 @@ _FAULTS = {
 
 
 def problems(census: Census) -> Iterator[str]:
-    examples = ", ".join(f"min(class_id) FILTER ({fault})" for fault in _FAULTS.values())
     rows = "(SELECT *, count(*) OVER (PARTITION BY class_id) AS copies FROM likelihood)"
-    found = census.execute(f"SELECT {examples} FROM classes FULL JOIN {rows} USING (class_id)").fetchall()[0]
-    for fault, class_id in zip(_FAULTS, found, strict=True):
-        if class_id is not None:
-            yield f"likelihood: class {class_id} {fault}"
+    yield from first_faults(census, f"classes FULL JOIN {rows} USING (class_id)", _FAULTS, "class_id")
 
     sample = sample_rows(census, "likelihood", "class_id", SAMPLE, f"ml_degree <= {LARGEST_RECOMPUTED}")
     stored = {row["class_id"]: row["ml_degree"] for row in sample}
@@ -43,4 +40,4 @@ def problems(census: Census) -> Iterator[str]:
     for class_id, member in members:
         degree = ml_degree(decode(member), 2 * LARGEST_RECOMPUTED)
         if degree.at_least > stored[class_id] or degree.exact not in (None, stored[class_id]):
-            yield f"likelihood: class {class_id} has {stored[class_id]}, but graph {member} gives {degree.at_least}"
+            yield f"class {class_id} has {stored[class_id]}, but graph {member} gives {degree.at_least}"

@@ -11,6 +11,7 @@ from census.errors import InputError
 from census.graph.label import decode
 from census.graph.mixed import MixedGraph, NamedGraph
 from census.identify.rational import Point, exact, read_point
+from census.store.laws import first_faults
 from census.store.reader import Census
 from census.store.sample import sample_rows
 
@@ -33,22 +34,17 @@ _FAULTS = {
 
 
 def problems(census: Census) -> Iterator[str]:
-    examples = ", ".join(f"min(coalesce(g.id, r.id)) FILTER ({fault})" for fault in _FAULTS.values())
     sources = ["SELECT id, degree, generically_identifiable FROM graphs WHERE degree > 1 AND nodes <= 5"]
     # On 6 nodes only odd degrees have rows, and only in a deep build. The release has those graphs apart.
     if any(part.nodes == 6 for part in census.manifest.parts_of("real_solutions")):
         six = "six_node_inconclusive" if "six_node_inconclusive" in census.relations else "graphs"
         odd = "nodes = 6 AND degree > 1 AND degree % 2 = 1"
         sources.append(f"SELECT id, degree, generically_identifiable FROM {six} WHERE {odd}")
-    found = census.execute(
-        f"SELECT {examples} FROM real_solutions r FULL JOIN ({' UNION ALL '.join(sources)}) g ON g.id = r.id"
-    ).fetchall()[0]
-    for fault, graph_id in zip(_FAULTS, found, strict=True):
-        if graph_id is not None:
-            yield f"real_solutions: graph {graph_id} {fault}"
+    joined = f"real_solutions r FULL JOIN ({' UNION ALL '.join(sources)}) g USING (id)"
+    yield from first_faults(census, joined, _FAULTS)
     for row in sample_rows(census, "real_solutions", "id", SAMPLE, "witnessed AND point IS NOT NULL"):
         if not is_witness(decode(row["id"]), row["point"], row["second_solution"]):
-            yield f"real_solutions: the witness of graph {row['id']} is not certified"
+            yield f"the witness of graph {row['id']} is not certified"
 
 
 def is_witness(graph: MixedGraph, text: str, second: Sequence[float]) -> bool:

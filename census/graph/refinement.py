@@ -1,23 +1,35 @@
-"""An order of the nodes that depends on their place in the graph, so that choices made in it ignore labels."""
+"""Colour refinement, and an order of the nodes by their place in the graph, so that choices in it ignore labels."""
 
 from census.graph.mixed import MixedGraph, inverse_permutation
 from census.kernels.bits import members
 
 ROUNDS = 8
 
+Neighbours = list[list[list[int]]]
+
+
+def neighbour_lists(graph: MixedGraph, offset: int = 0) -> Neighbours:
+    """Each node's parents, siblings and children, numbered from `offset`."""
+    kinds = graph.parents, graph.siblings, graph.children
+    return [[list(members(masks[node] << offset)) for masks in kinds] for node in range(graph.n)]
+
+
+def split_colours(colours: list[int], neighbours: Neighbours) -> list[int]:
+    """One round: nodes keep a common colour only if their neighbours of each kind have the same colours."""
+    views = [
+        (colour, *(tuple(sorted(map(colours.__getitem__, group))) for group in groups))
+        for colour, groups in zip(colours, neighbours, strict=True)
+    ]
+    ranks = {view: rank for rank, view in enumerate(sorted(set(views)))}
+    return [ranks[view] for view in views]
+
 
 def structural_images(graph: MixedGraph) -> tuple[int, ...]:
     """A relabelling by colour refinement. Nodes that it cannot tell apart, mostly symmetric ones, keep their order."""
-    kinds = graph.parents, graph.siblings, graph.children
-    neighbours = [[list(members(masks[node])) for masks in kinds] for node in range(graph.n)]
+    neighbours = neighbour_lists(graph)
     colours = [ancestors.bit_count() for ancestors in graph.ancestors]
     for _ in range(ROUNDS):
         if len(set(colours)) == graph.n:
             break
-        views = [
-            (colour, *(tuple(sorted(colours[other] for other in group)) for group in groups))
-            for colour, groups in zip(colours, neighbours, strict=True)
-        ]
-        ranks = {view: rank for rank, view in enumerate(sorted(set(views)))}
-        colours = [ranks[view] for view in views]
+        colours = split_colours(colours, neighbours)
     return inverse_permutation(sorted(range(graph.n), key=colours.__getitem__))

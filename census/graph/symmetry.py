@@ -4,7 +4,7 @@ from collections import Counter
 
 from census.errors import LimitReached
 from census.graph.mixed import MixedGraph
-from census.kernels.bits import members
+from census.graph.refinement import neighbour_lists, split_colours
 
 # The nodes and edge ends that a quick count may visit.
 QUICK_WORK = 2_000_000
@@ -15,14 +15,7 @@ class _Search:
 
     def __init__(self, graph: MixedGraph, work: float) -> None:
         self.n, self.work = graph.n, work
-        self.neighbours = [
-            [
-                [offset + other for other in members(masks[node])]
-                for masks in (graph.parents, graph.children, graph.siblings)
-            ]
-            for offset in (0, graph.n)
-            for node in range(graph.n)
-        ]
+        self.neighbours = neighbour_lists(graph) + neighbour_lists(graph, graph.n)
         self.round_cost = sum(1 + sum(map(len, kinds)) for kinds in self.neighbours)
 
     def refine(self, colours: list[int]) -> list[int]:
@@ -30,12 +23,8 @@ class _Search:
             self.work -= self.round_cost
             if self.work < 0:
                 raise LimitReached("the graph's symmetries take too long to count")
-            palette: dict[object, int] = {}
-            refined = [
-                palette.setdefault((colour, *(tuple(sorted(colours[v] for v in kind)) for kind in kinds)), len(palette))
-                for colour, kinds in zip(colours, self.neighbours, strict=True)
-            ]
-            if len(palette) == len(set(colours)):
+            refined = split_colours(colours, self.neighbours)
+            if len(set(refined)) == len(set(colours)):
                 return refined
             colours = refined
 

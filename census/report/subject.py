@@ -12,6 +12,7 @@ from census.graph.canonical import Canonical, canonical
 from census.graph.label import MAX_NODES
 from census.graph.mixed import MixedGraph, NamedGraph, inverse_permutation
 from census.store.reader import Census, Row
+from census.store.tables.graphs import permutation_images
 from census.worker import Result, Worker
 
 DEFAULT_TIMEOUT = 20.0
@@ -62,7 +63,8 @@ class Subject:
     def to_class(self) -> tuple[int, ...]:
         """The label that each of the user's nodes has in the class. Requires a `class_id`."""
         assert self.row and self.canonical
-        return tuple(int(self.row["class_permutation"][image]) - 1 for image in self.canonical.images)
+        labels = permutation_images(self.row["class_permutation"])
+        return tuple(labels[image] for image in self.canonical.images)
 
     @property
     def from_class(self) -> tuple[int, ...]:

@@ -15,6 +15,7 @@ from census.graph.label import decode
 from census.graph.mixed import MixedGraph
 from census.stages import job
 from census.store.shards import read_shards, write_shard
+from census.store.tables.graphs import permutation_images
 from census.store.tables.ideals import IDEALS
 
 # For classes on 5 nodes without an acyclic member; all others are computed whatever they cost.
@@ -30,7 +31,7 @@ def _simplest_members(graphs: list[Path], classes: list[dict[str, Any]]) -> dict
     members: dict[int, list[MixedGraph]] = defaultdict(list)
     for row in rows.sort_by([(name, "ascending") for name in ("degree", "num_directed", "id")]).to_pylist():
         if len(members[row["class_id"]]) < _MEMBERS_TRIED:
-            members[row["class_id"]].append(decode(row["id"]).relabel([int(v) - 1 for v in row["class_permutation"]]))
+            members[row["class_id"]].append(decode(row["id"]).relabel(permutation_images(row["class_permutation"])))
     return members
 
 

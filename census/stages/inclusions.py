@@ -8,7 +8,7 @@ from census.graph.label import node_count
 from census.stages import job
 from census.stages.generators import complete_ideals
 from census.store.shards import write_shard
-from census.store.tables.graphs import permutation_text
+from census.store.tables.graphs import permutation_images, permutation_text
 from census.store.tables.inclusions import INCLUSIONS
 
 
@@ -17,7 +17,7 @@ def run(output: Path, classes: Path, ideals: list[Path]) -> None:
         Model(
             row["class_id"],
             row["dimension"],
-            [tuple(int(digit) - 1 for digit in symmetry) for symmetry in row["symmetries"]],
+            list(map(permutation_images, row["symmetries"])),
             [evaluator(terms, row["nodes"]) for terms in generators],
         )
         for row, generators in complete_ideals(classes, ideals)

@@ -18,9 +18,9 @@ def run(nodes: int, population: str, output: Path, graphs: list[Path], inconclus
             sum({factorial(nodes)} // automorphisms)::BIGINT AS labelled_graphs, min(id) AS example
         FROM {parquet_scan(graphs)} GROUP BY ALL ORDER BY ALL
     """
-    write_shard(SUMMARY, connection.execute(counts, {"population": population}).to_arrow_table(), output)
+    write_shard(SUMMARY, connection.sql(counts, params={"population": population}).to_arrow_table(), output)
     if inconclusive:
-        rows = connection.execute(f"FROM {parquet_scan(graphs)} WHERE htc = 'inconclusive'").to_arrow_table()
+        rows = connection.sql(f"FROM {parquet_scan(graphs)} WHERE htc = 'inconclusive'").to_arrow_table()
         write_shard(SIX_NODE_INCONCLUSIVE, rows, inconclusive)
 
 

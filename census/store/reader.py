@@ -49,8 +49,9 @@ class Census:
 
     def __init__(self, directory: str | os.PathLike[str] | None = None) -> None:
         self.directory = census_directory(directory)
+        # Noted first, so that a publication between these two lines makes the census outdated.
+        self._published = self._publication()
         self.manifest = read_manifest(self.directory)
-        self._published = (self.directory / MANIFEST).stat().st_mtime_ns
         self._intact: set[Part] = set()
         self._views: set[str] = set()
         self._prefetched: dict[str, dict[int, list[Row]]] = {}
@@ -70,7 +71,11 @@ class Census:
 
     def is_outdated(self) -> bool:
         """Whether a build has published to the folder since it was opened."""
-        return (self.directory / MANIFEST).stat().st_mtime_ns != self._published
+        return self._publication() != self._published
+
+    def _publication(self) -> int | None:
+        path = self.directory / MANIFEST
+        return path.stat().st_mtime_ns if path.is_file() else None
 
     def damage(self, part: Part) -> str | None:
         """What is wrong with a file, if anything."""

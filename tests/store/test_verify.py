@@ -33,7 +33,7 @@ def falsified(view, replacement):
         (graphs, "graphs", "CASE degree WHEN 2 THEN 4 ELSE degree END AS degree", "recomputing it gives 2"),
         (classes, "graphs", "CASE id WHEN 801 THEN 512 ELSE class_id END AS class_id", "class 512 does not match"),
         (classes, "graphs", "reverse(class_permutation) AS class_permutation", "does not have the ideal"),
-        (parameters, "parameter_degrees", "replace(coefficients, '2', '3') AS coefficients", "graph 816 do not fit"),
+        (parameters, "parameter_degrees", "replace(coefficients, '2', '3') AS coefficients", "816 has parameters"),
         (parameters, "parameter_degrees", "replace(coefficients, '01', '10') AS coefficients", "gives other degrees"),
     ],
 )

@@ -14,6 +14,10 @@ def permutation_text(images: Sequence[int]) -> str:
     return "".join(str(image + 1) for image in images)
 
 
+def permutation_images(text: str) -> tuple[int, ...]:
+    return tuple(int(digit) - 1 for digit in text)
+
+
 def edge_text_sql(code: str) -> str:
     """An SQL expression for the edge text of the labelled graph whose code is the expression `code`."""
     cases = []
