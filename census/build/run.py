@@ -12,7 +12,7 @@ from census.resources import RELEASE, WORKFLOW
 from census.store.manifest import read_manifest
 
 
-def build(plan: Plan, directory: Path, cores: int, snakemake_arguments: Sequence[str] = ()) -> list[str]:
+def build(plan: Plan, directory: Path, cores: int | None, snakemake_arguments: Sequence[str] = ()) -> list[str]:
     """Build or resume a census, and return lines that compare it with the release."""
     from snakemake.cli import args_to_api, parse_args
 
@@ -20,7 +20,9 @@ def build(plan: Plan, directory: Path, cores: int, snakemake_arguments: Sequence
         raise InputError("set the configuration and the folder with the options of `census build`, before the `--`")
     directory = directory.resolve()
     prepare(plan, directory)
-    arguments = ["--snakefile", str(WORKFLOW / "Snakefile"), "--directory", str(directory), "--cores", str(cores)]
+    arguments = ["--snakefile", str(WORKFLOW / "Snakefile"), "--directory", str(directory)]
+    # Snakemake's `all` counts only the cores that this process may use, as in a container or a cluster job.
+    arguments += ["--cores", str(cores or "all")]
     arguments += ["--config", *(f"{key}={value}" for key, value in plan.config().items())]
     # Snakemake runs in this process, so that the lock ends exactly when it does.
     arguments += ["--nolock", "--rerun-incomplete", "--show-failed-logs", *snakemake_arguments]

@@ -1,4 +1,3 @@
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -28,5 +27,5 @@ def command(
     from census.build.run import build
 
     plan = Plan(nodes, acyclic, deep, max_edges, sample, core)
-    for line in build(plan, out, cores or os.cpu_count() or 1, snakemake_args or ()):
+    for line in build(plan, out, cores, snakemake_args or ()):
         print(line)
