@@ -27,7 +27,9 @@ _PAGES = "/", "/graph/1905152000", "/class/928", "/search?nodes=5&degree=2", "/s
 @contextmanager
 def serving(*options: str) -> Iterator[int]:
     """The port of a running `census serve`."""
-    with subprocess.Popen([*CENSUS, "serve", "--port", "0", *options], stderr=subprocess.PIPE, text=True) as server:
+    command = [*CENSUS, "serve", "--port", "0", *options]
+    # Linux shares the processor by session, and a real client is not in the server's.
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as server:
         try:
             assert server.stderr
             line = server.stderr.readline()

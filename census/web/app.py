@@ -17,12 +17,13 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from census.errors import CensusError
 from census.web import api, routes
-from census.web.pool import QUEUE_SECONDS, Overloaded
+from census.web.pool import Overloaded
 from census.web.render import render
 from census.web.service import Service
 from census.web.status import message_of, status_of
 
 MAX_REQUEST_BYTES = 2 << 20
+_RETRY_SECONDS = 5
 _POLICY = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'"
 
 
@@ -49,7 +50,7 @@ class _BrowserGuard:
 
 
 async def _refuse(request: Request, error: Exception) -> Response:
-    headers = {"Retry-After": str(QUEUE_SECONDS)} if isinstance(error, Overloaded) else {}
+    headers = {"Retry-After": str(_RETRY_SECONDS)} if isinstance(error, Overloaded) else {}
     if isinstance(error, HTTPException):
         status, message, headers = error.status_code, error.detail, dict(error.headers or {})
     elif isinstance(error, RequestValidationError):
@@ -67,7 +68,6 @@ def create_app(service: Service, hosts: Sequence[str] = ()) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         try:
-            await service.warm_up()
             yield
         finally:
             service.close()

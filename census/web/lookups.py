@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 from census.formats.read import read_text
 from census.formats.write import write_text
 from census.graph.mixed import NamedGraph
-from census.report.record import build_record
+from census.report.record import all_sections, build_record
 from census.report.subject import Subject, effect_pairs
 from census.store.reader import Census
 from census.web.pool import MEMORY_LIMIT
@@ -51,6 +51,10 @@ def _census(site: Site) -> Census:
 @cache
 def _worker(quick: bool) -> Worker:
     return _NoWorker() if quick else Worker(MEMORY_LIMIT)
+
+
+def load_sections() -> None:
+    all_sections()
 
 
 def lookup_json(site: Site, text: str, only: tuple[str, ...] | None, effects: tuple[str, ...], quick: bool) -> bytes:

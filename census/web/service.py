@@ -1,6 +1,5 @@
 """Where each request runs. The server's own process only passes requests on, so nothing can stall it."""
 
-import asyncio
 import os
 from contextlib import suppress
 from pathlib import Path
@@ -11,7 +10,7 @@ from fastapi import Depends, Request
 
 from census.formats.read import read_text
 from census.store.reader import Census
-from census.web.lookups import Costly, Site, lookup_json
+from census.web.lookups import Costly, Site, load_sections, lookup_json
 from census.web.pool import Pool
 from census.web.resident import unpack
 
@@ -28,24 +27,25 @@ class Service:
         self.census = Census(directory)
         self._scratch = TemporaryDirectory(prefix="census-")
         self.site = Site(self.census.directory, Path(self._scratch.name), timeout)
-        unpack(self.census, self.site.scratch)
         # A lookup spends `timeout` on what it may leave undecided, and has as long again for the rest.
         seconds = 2 * timeout + 5
-        self.stored = Pool(min(os.cpu_count() or 1, 2 * workers), 256, seconds, background=False)
-        self.live = Pool(workers, 2 * workers, seconds)
-        self.pages = Pool(workers, 10 * workers, seconds)
-        self.queries = Pool(workers, 10 * workers, timeout)
+        patience = max(5, timeout / 2)
+        self.stored = Pool(min(os.cpu_count() or 1, 2 * workers), 256, patience, seconds)
+        self.pages = Pool(workers, 10 * workers, patience, seconds)
+        self.live = Pool(workers, 2 * workers, patience, seconds, background=True)
+        self.queries = Pool(workers, 10 * workers, patience, timeout, background=True)
         self._answers: dict[tuple[str, tuple[str, ...] | None], bytes] = {}
-
-    async def warm_up(self) -> None:
-        """Start the workers of stored lookups, so that the first visitors do not wait for their imports."""
-        await asyncio.gather(*(self.lookup(f"a -> b <-> a, c{i}", None, ()) for i in range(self.stored.size)))
+        # The first visitors should not wait for imports, which the workers make while the tables are unpacked.
+        importing = self.stored.prepare(load_sections)
+        unpack(self.census, self.site.scratch)
+        list(importing)
+        list(self.stored.prepare(lookup_json, self.site, "a -> b <-> a, c", None, (), False))
 
     def is_small(self, text: str) -> bool:
         return len(text) <= _SHORT_TEXT and read_text(text).graph.n <= _STORED_NODES
 
     async def lookup(self, text: str, only: tuple[str, ...] | None, effects: tuple[str, ...]) -> bytes:
-        if not effects and self.is_small(text):
+        if not effects and ((text, only) in self._answers or self.is_small(text)):
             with suppress(Costly):
                 return self._answers.get((text, only)) or await self._quick_lookup(text, only)
         return await self.live.run(lookup_json, self.site, text, only, effects, False)

@@ -3,21 +3,17 @@ import pytest
 
 from benchmarks.service import serving
 
-
-def _client(*options):
-    with (
-        serving(*options) as port,
-        httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=200, trust_env=False) as c,
-    ):
-        yield c
+AMPLE_SECONDS = 600  # a limit that only a fault reaches, however loaded the machine
 
 
 @pytest.fixture(scope="session")
 def site():
     """A client of a real `census serve`, which must print no warning or traceback."""
-    yield from _client("--timeout", "60", "--workers", "1", "--allow-host", "census.test")
-
-
-@pytest.fixture(scope="module")
-def impatient_site():
-    yield from _client("--timeout", "4", "--workers", "1")
+    with (
+        serving("--timeout", str(AMPLE_SECONDS), "--workers", "1", "--allow-host", "census.test") as port,
+        # The server closes idle connections, which a request could cross if they were kept.
+        httpx.Client(
+            base_url=f"http://127.0.0.1:{port}", timeout=AMPLE_SECONDS, trust_env=False, headers={"Connection": "close"}
+        ) as client,
+    ):
+        yield client

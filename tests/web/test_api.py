@@ -13,13 +13,14 @@ from census.report.subject import Subject
 from census.web.resident import ResidentCensus, unpack
 from census.worker import Worker
 from tests.support import random_graph
+from tests.web.conftest import AMPLE_SECONDS
 
 
 def test_lookup_is_the_record_of_the_command(site, release):
     worker = Worker()
     for seed in range(12):
         named = NamedGraph.numbered(random_graph(seed, 3 + seed % 3, 0.25))
-        expected = json.loads(json.dumps(build_record(Subject(named, release, worker))))
+        expected = json.loads(json.dumps(build_record(Subject(named, release, worker, AMPLE_SECONDS))))
         for _ in range(2):
             assert site.get("/api/lookup", params={"graph": edge_text(named)}).json() == expected
 

@@ -6,13 +6,14 @@ from urllib.parse import urlencode
 
 import pytest
 from selenium import webdriver
-from selenium.common.exceptions import StaleElementReferenceException
+from selenium.common.exceptions import WebDriverException
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.ui import Select, WebDriverWait
 
 from census.formats.edges import quote
 from tests.formats.support import assert_reads
+from tests.web.conftest import AMPLE_SECONDS
 
 CHROMIUM, DRIVER = shutil.which("chromium"), shutil.which("chromedriver")
 pytestmark = pytest.mark.skipif(not (CHROMIUM and DRIVER), reason="chromium and chromedriver are not installed")
@@ -37,10 +38,16 @@ class Browser:
         return self.driver.find_elements(By.CSS_SELECTOR, selector)
 
     def wait(self, condition):
-        return WebDriverWait(self.driver, 90, 0.1, [StaleElementReferenceException]).until(lambda _: condition())
+        """An element that the page replaces meanwhile raises one of several errors."""
+        return WebDriverWait(self.driver, AMPLE_SECONDS, 0.1, [WebDriverException]).until(lambda _: condition())
 
     def find(self, selector, text=""):
         return self.wait(lambda: next((found for found in self.all(selector) if text in found.text), None))
+
+    def paste(self, text):
+        """Typing would bring a report on each part of the text at which a loaded machine pauses."""
+        self.find("#graph").click()
+        self.driver.execute_cdp_cmd("Input.insertText", {"text": text})
 
     def model(self):
         return self.find("#graph").get_property("value")
@@ -65,7 +72,7 @@ def browser(driver, site):
 
 def test_type_a_model_repair_it_and_export_it(browser):
     browser.open("/", graph="")
-    browser.find("#graph").send_keys("y ~ x\nx ~~ y +")
+    browser.paste("y ~ x\nx ~~ y +")
     browser.find("#error", "line 2")
     browser.find("#graph").send_keys(Keys.BACKSPACE)
     browser.find(".verdict", "Not identifiable")
@@ -104,7 +111,7 @@ def test_costly_parts_follow_the_first_report(browser, site):
     assert "Still computing: ideal" in first["html"]
     assert not first["final"]
     browser.open("/", graph="")
-    browser.find("#graph").send_keys("a->b->c->d->e->f")
+    browser.paste("a->b->c->d->e->f")
     browser.find(".verdict", "Globally identifiable")
     browser.find("#ideal", "minimal generators")
     assert not browser.all(".note")

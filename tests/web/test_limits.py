@@ -1,39 +1,82 @@
-"""Costly requests are cut off, and hold up nothing else."""
+"""Costly requests are cut off, and hold up nothing else. No outcome here depends on the speed of the machine."""
 
 import asyncio
 import os
 import time
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, closing, suppress
+from dataclasses import replace
 
+import httpx
 import psutil
 import pytest
 
 from benchmarks.service import HARD_GRAPH, RUNAWAY
 from census.errors import LimitReached
+from census.web.app import create_app
 from census.web.pool import Overloaded, Pool
+from census.web.service import Service
+from tests.web.conftest import AMPLE_SECONDS
 
 
-def test_stored_lookups_go_on_while_a_query_and_a_graph_are_cut_off(impatient_site):
-    with ThreadPoolExecutor(2) as others:
-        query = others.submit(impatient_site.post, "/api/sql", json={"query": RUNAWAY})
-        graph = others.submit(impatient_site.post, "/api/lookup", json={"graph": HARD_GRAPH, "only": ["degree"]})
-        answered = 0
-        while not (query.done() or graph.done()):
-            assert impatient_site.get("/api/lookup", params={"graph": f"a -> b{answered}"}).json()["degree"] == 1
-            answered += 1
-            time.sleep(0.05)
-    assert answered > 3
-    assert query.result().status_code == 422
-    assert "time limit" in query.result().json()["detail"]
-    assert graph.result().json()["undecided"] == ["degree"]
+@pytest.fixture(scope="module")
+def service():
+    with closing(Service(None, AMPLE_SECONDS, 1)) as running:
+        yield running
 
 
-def test_overload_is_503(impatient_site):
-    with ThreadPoolExecutor(6) as others:
-        body = {"graph": HARD_GRAPH, "only": ["degree"]}
-        answers = list(others.map(lambda _: impatient_site.post("/api/lookup", json=body), range(6)))
-    assert {answer.status_code for answer in answers} == {200, 503}
-    assert all("Retry-After" in answer.headers for answer in answers if answer.status_code == 503)
+def client_of(service):
+    return httpx.AsyncClient(transport=httpx.ASGITransport(create_app(service)), base_url="http://localhost")
+
+
+@asynccontextmanager
+async def occupied(pool, fifo):
+    """Keeps one worker reading from a named pipe."""
+    os.mkfifo(fifo)
+    job = asyncio.create_task(pool.run(fifo.read_text))
+    with await asyncio.to_thread(fifo.open, "w"):
+        yield
+    await job
+
+
+def test_stored_lookups_and_pages_go_on_while_queries_and_graphs_are_held_up(service, tmp_path):
+    async def scenario():
+        client = client_of(service)
+        async with occupied(service.queries, tmp_path / "query"), occupied(service.live, tmp_path / "graph"):
+            assert (await client.get("/api/lookup", params={"graph": "a -> b -> c -> a"})).json()["degree"] == 2
+            assert (await client.get("/graph/801")).status_code == 200
+            # One worker has a queue of two, so the third request is refused while the others still wait.
+            requests = [asyncio.create_task(client.post("/api/lookup", json=seven_nodes)) for _ in range(3)]
+            refused = await next(asyncio.as_completed(requests))
+        assert (refused.status_code, refused.headers["Retry-After"]) == (503, "5")
+        assert sorted(answer.status_code for answer in await asyncio.gather(*requests)) == [200, 200, 503]
+
+    seven_nodes = {"graph": "a, b, c, d, e, f, g", "only": ["nodes"]}
+    asyncio.run(scenario())
+
+
+def test_queries_and_graphs_yield_the_processor(service):
+    stored, pages, live, queries = (
+        asyncio.run(pool.run(os.nice, 0)) for pool in (service.stored, service.pages, service.live, service.queries)
+    )
+    assert stored == pages == os.nice(0)
+    assert live == queries == min(stored + 10, 19)
+
+
+def test_a_runaway_query_is_refused_and_a_hard_graph_is_undecided(service, monkeypatch):
+    async def scenario():
+        client = client_of(service)
+        return await asyncio.gather(
+            client.post("/api/sql", json={"query": RUNAWAY}),
+            client.post("/api/lookup", json={"graph": HARD_GRAPH, "only": ["degree"]}),
+        )
+
+    with closing(Pool(1, 0, AMPLE_SECONDS, 1)) as impatient:
+        monkeypatch.setattr(service, "queries", impatient)
+        monkeypatch.setattr(service, "site", replace(service.site, timeout=1))
+        query, graph = asyncio.run(scenario())
+    assert query.status_code == 422
+    assert "time limit" in query.json()["detail"]
+    assert graph.json()["undecided"] == ["degree"]
 
 
 def test_a_query_that_fills_memory_is_refused_and_the_next_is_answered(site):
@@ -41,6 +84,19 @@ def test_a_query_that_fills_memory_is_refused_and_the_next_is_answered(site):
     assert answer.status_code in (400, 422)
     assert "memory limit" in answer.json()["detail"]
     assert site.post("/api/sql", json={"query": "SELECT 1"}).json()["rows"] == [[1]]
+
+
+def test_a_job_that_waited_too_long_is_refused_and_never_runs(tmp_path):
+    async def scenario(pool):
+        async with occupied(pool, tmp_path / "fifo"):
+            pool._patience = 0
+            with pytest.raises(Overloaded):
+                await pool.run((tmp_path / "ran").touch)
+            pool._patience = AMPLE_SECONDS
+        assert not await pool.run((tmp_path / "ran").exists)
+
+    with closing(Pool(1, 1, AMPLE_SECONDS, AMPLE_SECONDS)) as pool:
+        asyncio.run(scenario(pool))
 
 
 def test_a_pool_queues_refuses_recovers_and_leaves_no_process():
@@ -51,10 +107,12 @@ def test_a_pool_queues_refuses_recovers_and_leaves_no_process():
         with pytest.raises(LimitReached):
             await pool.run(os._exit, 1)
         assert await pool.run(os.getpid) != first
-        return psutil.Process(await pool.run(os.spawnlp, os.P_NOWAIT, "sleep", "sleep", "100"))
+        return psutil.Process(await pool.run(os.spawnlp, os.P_NOWAIT, "sleep", "sleep", str(2 * AMPLE_SECONDS)))
 
-    pool = Pool(1, 1, 60, background=False)
-    child = asyncio.run(scenario(pool))
-    pool.close()
-    psutil.wait_procs([child], timeout=1)
-    assert not child.is_running() or child.status() == psutil.STATUS_ZOMBIE
+    with closing(Pool(1, 1, AMPLE_SECONDS, AMPLE_SECONDS)) as pool:
+        child = asyncio.run(scenario(pool))
+    deadline = time.monotonic() + AMPLE_SECONDS
+    with suppress(psutil.NoSuchProcess):
+        while child.status() != psutil.STATUS_ZOMBIE:
+            assert time.monotonic() < deadline
+            time.sleep(0.01)
