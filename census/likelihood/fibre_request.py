@@ -3,7 +3,6 @@
 import os
 from contextlib import closing
 from fractions import Fraction
-from pathlib import Path
 from typing import Any
 
 from flint import fmpq_mat
@@ -15,18 +14,18 @@ from census.likelihood.data import read_covariance
 from census.worker import Worker
 
 
-def _describe(named: NamedGraph, given: Any, decimal: str | None) -> dict[str, Any]:
-    # Exact arithmetic on a large matrix is slow too, so it runs where the time limit holds.
-    if at_point := isinstance(given, str):
-        sigma = covariance_at(named.graph.n, read_point(given, named))
-        entries = [[Fraction(int(entry.p), int(entry.q)) for entry in row] for row in sigma.tolist()]
-    else:
-        entries = read_covariance(given, named.names, decimal)
-        if not positive_definite(fmpq_mat([list(map(exact, row)) for row in entries])):
-            raise InputError(f"{given}: the matrix is not positive definite")
+def _of_point(named: NamedGraph, text: str) -> dict[str, Any]:
     from census.likelihood.fibres import describe_fibre
 
-    return describe_fibre(named, entries, at_point)
+    return describe_fibre(named, covariance_at(named.graph.n, read_point(text, named)), in_model=True)
+
+
+def _of_matrix(named: NamedGraph, entries: list[list[Fraction]], path: str) -> dict[str, Any]:
+    from census.likelihood.fibres import describe_fibre
+
+    if not positive_definite(sigma := fmpq_mat([list(map(exact, row)) for row in entries])):
+        raise InputError(f"{path}: the matrix is not positive definite")
+    return describe_fibre(named, sigma, in_model=False)
 
 
 def fibre(
@@ -42,6 +41,11 @@ def fibre(
         raise InputError("give either a file with a covariance matrix or a parameter point (--at)")
     with closing(Worker()) as worker:
         try:
-            return worker.run(timeout, _describe, named, at if covariance is None else Path(covariance), decimal)
+            # Exact arithmetic on a large matrix is slow too, so it runs where the time limit holds.
+            if covariance is None:
+                return worker.run(timeout, _of_point, named, at)
+            # The file is read here, since the worker cannot see this process's pipes.
+            entries = read_covariance(covariance, named.names, decimal)
+            return worker.run(timeout, _of_matrix, named, entries, str(covariance))
         except LimitReached as limit:
             raise LimitReached(f"the fibre is undecided: {limit}") from limit

@@ -20,7 +20,7 @@ from census.formats.edges import graph_record
 from census.graph.decompose import Component
 from census.graph.mixed import NamedGraph
 from census.identify.degree import parameter_count
-from census.identify.rational import component_covariances, exact
+from census.identify.rational import component_covariances
 from census.identify.real import equation_count, fibre_variety
 from census.kernels.bits import members
 from census.kernels.sampling import mix
@@ -121,9 +121,9 @@ def _learning_coefficient(parts: list[dict[str, Any]], parameters: int) -> dict[
     return {"bound": (parameters - sum(part["real_dimension"] or 0 for part in parts)) / 2, "exact": regular}
 
 
-def describe_fibre(named: NamedGraph, covariance: list[list[Fraction]], in_model: bool) -> dict[str, Any]:
+def describe_fibre(named: NamedGraph, covariance: fmpq_mat, in_model: bool) -> dict[str, Any]:
     """The record of a positive definite Σ's fibre. `in_model` says that a real point of it is known."""
-    factors = component_covariances(named.graph, fmpq_mat([list(map(exact, row)) for row in covariance]))
+    factors = component_covariances(named.graph, covariance)
     varieties = [(component, fibre_variety(component.graph, factor)) for component, factor in factors or []]
     empty = factors is None or any(variety.dimension < 0 for _, variety in varieties)
     parts = [] if empty else [_component_record(component, variety, named.names) for component, variety in varieties]
@@ -138,7 +138,7 @@ def describe_fibre(named: NamedGraph, covariance: list[list[Fraction]], in_model
     real_count = None if dimension > 0 else prod(len(part["real_solutions"]) for part in parts)
     return {
         "graph": graph_record(named),
-        "covariance": [list(map(str, row)) for row in covariance],
+        "covariance": [list(map(str, row)) for row in covariance.tolist()],
         "in_model": member,
         "dimension": dimension,
         "degree": 0 if empty else prod(part["degree"] for part in parts),

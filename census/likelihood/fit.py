@@ -19,10 +19,11 @@ from census.identify.degree import parameter_count
 from census.identify.parameters import parameter_degrees
 from census.identify.solutions import UNDECIDED
 from census.kernels.bits import members
-from census.likelihood.data import Sample, read_sample
+from census.likelihood.data import read_sample
 from census.likelihood.equal_fits import Attempt
 from census.likelihood.inference import ComponentFit, Estimates, Parameter, fit_component
 from census.likelihood.maxima import STANDINGS, TIE, Critical
+from census.likelihood.sample import Sample
 from census.worker import Worker
 
 DEFAULT_TIMEOUT = 60.0

@@ -1,43 +1,32 @@
-"""Delimited text as people save it: the header is found by the variables' names, and numbers by their spelling."""
+"""Delimited text as people save it. The header is found by the variables' names."""
 
 import csv
 import os
-import re
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from census.errors import InputError
 from census.formats.builder import excerpt
 
-MAX_BYTES = 500 << 20
+MAX_CHARACTERS = 500_000_000
+MAX_LINES = 10_000_000
+MAX_LINE_LENGTH = 1_000_000
 HEADER_LINES = 100
 
 # The space comes last, as it would split a title into words that might be names.
 _SEPARATORS = ";\t|, "
-_MISSING = {"", ".", "-", "?", "na", "n/a", "#n/a", "<na>", "nan", "null", "none"}
-_DIGITS = r"[-+]?(?=%(mark)s?[0-9])(?:[0-9]*|[1-9][0-9]{0,2}(?:[%(group)s '’\xa0\u202f][0-9]{3})+)(?:%(mark)s[0-9]*)?"
-_NUMBER = {
-    mark: re.compile(_DIGITS % {"mark": re.escape(mark), "group": group} + r"(?:[eE][-+]?[0-9]{1,3})?")
-    for mark, group in (".,", ",.")
-}
-_PLAIN = {mark: str.maketrans(mark, ".", group + " '’\xa0\u202f") for mark, group in (".,", ",.")}
-
-
-class Cell(NamedTuple):
-    line: int
-    variable: str
-    text: str
-
-    def __str__(self) -> str:
-        return f"line {self.line}, column {excerpt(self.variable)}"
 
 
 class Row(NamedTuple):
     line: int
     cells: list[str]
+
+    def place(self, variable: str) -> str:
+        return f"line {self.line}, column {excerpt(variable)}"
 
 
 @dataclass(frozen=True)
@@ -52,29 +41,38 @@ class Sheet:
 
     def rows(self) -> Iterator[Row]:
         """The rows below the header, but for empty ones and comments."""
-        body = islice(self.lines, self.header_line, None)
-        reader = csv.reader(
-            map(str.strip, body) if self.separator == " " else body, delimiter=self.separator, skipinitialspace=True
-        )
+        reader, line = _reader(islice(self.lines, self.header_line, None), self.separator), self.header_line + 1
         try:
             for cells in reader:
+                if (last := self.header_line + reader.line_num) > line:
+                    # A stray quote would swallow rows unnoticed, so a row of several lines must be well formed.
+                    next(_reader(self.lines[line - 1 : last], self.separator, strict=True))
                 cells = [cell.strip().replace("−", "-") for cell in cells]
                 if any(cells) and not (cells[0].startswith("#") and not any(cells[len(self.header) - 1 :][:1])):
-                    yield Row(self.header_line + reader.line_num, cells)
+                    yield Row(line, cells)
+                line = last + 1
         except csv.Error as error:
-            raise InputError(f"line {self.header_line + reader.line_num}: {error}; is a quote left open?") from error
+            raise InputError(f"line {line}: {error}; is a quote left open?") from error
 
 
-def places(labels: Sequence[str], name: str, names: Sequence[str]) -> list[int]:
-    """Where `name` is among the labels: as it is spelled, or else in a letter case that no other name claims."""
-    exact = [i for i, label in enumerate(labels) if label == name]
-    folded = [i for i, label in enumerate(labels) if label.casefold() == name.casefold()]
-    return exact or (folded if sum(other.casefold() == name.casefold() for other in names) == 1 else [])
+def _reader(lines: Iterable[str], separator: str, strict: bool = False) -> Any:
+    lines = map(str.strip, lines) if separator == " " else lines
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+
+
+def places(labels: Sequence[str], names: Sequence[str]) -> list[list[int]]:
+    """Where each name is among the labels: as it is spelled, or else in a letter case that no other name claims."""
+    claims, exact, folded = Counter(map(str.casefold, names)), defaultdict(list), defaultdict(list)
+    for place, label in enumerate(labels):
+        if claimed := claims.get(label.casefold()):
+            exact[label].append(place)
+            folded[label.casefold()] += [place] * (claimed == 1)
+    return [exact[name] or folded[name.casefold()] for name in names]
 
 
 def columns_of(labels: Sequence[str], names: Sequence[str]) -> list[int]:
     """The place of each name among the labels of a table's columns."""
-    found = [places(labels, name, names) for name in names]
+    found = places(labels, names)
     if absent := [name for name, where in zip(names, found, strict=True) if not where]:
         raise InputError(
             f"there is no column {excerpt(', '.join(absent))} in the header {excerpt(', '.join(labels))}; "
@@ -89,57 +87,50 @@ def columns_of(labels: Sequence[str], names: Sequence[str]) -> list[int]:
 def read_sheet(path: str | os.PathLike[str], names: Sequence[str]) -> Sheet:
     """The table whose header is the first line with all of `names`."""
     try:
-        if Path(path).stat().st_size > MAX_BYTES:
-            raise InputError(f"the file is over the limit of {MAX_BYTES >> 20} MB; give its covariance matrix instead")
-        lines = Path(path).read_text(encoding="utf-8-sig").rstrip("\n").split("\n")
+        lines = _read_lines(path)
     except OSError as error:
         raise InputError(str(error.strerror)) from error
     except UnicodeDecodeError as error:
         raise InputError("the file is not UTF-8 text; save it as CSV with the encoding UTF-8") from error
-    if not any(map(str.strip, lines)):
+    while lines and lines[-1].isspace():
+        lines.pop()
+    if not lines:
         raise InputError("the file is empty")
     wanted = {name.casefold() for name in names}
-    candidates = [
-        (_split(line, separator), number, separator)
-        for separator in _SEPARATORS
-        for number, line in enumerate(lines[:HEADER_LINES], 1)
-    ]
-    header, number, separator = max(candidates, key=lambda found: len(wanted.intersection(map(str.casefold, found[0]))))
+
+    def merit(candidate: tuple[int, str, list[str]]) -> tuple[int, bool, bool]:
+        """Between lines with equally many names, that which looks like a header is the one to complain of."""
+        _, separator, cells = candidate
+        is_table = len(cells) > 1 and not cells[0].startswith("#")
+        return len(wanted.intersection(map(str.casefold, cells))), is_table, separator != " "
+
+    complete = (found for found in _possible_headers(lines) if merit(found)[0] == len(wanted))
+    number, separator, header = next(complete, None) or max(_possible_headers(lines), key=merit)
     return Sheet(lines, number, separator, header, columns_of(header, names))
 
 
-def _split(line: str, separator: str) -> list[str]:
-    try:
-        cells = next(csv.reader([line.strip(" ")], delimiter=separator, skipinitialspace=True))
-    except csv.Error:
-        return []
-    return [cell.strip() for cell in cells]
+def _read_lines(path: str | os.PathLike[str]) -> list[str]:
+    """The limits are checked on the way, as a pipe has no size to ask for."""
+    lines, characters = list[str](), 0
+    with Path(path).open(encoding="utf-8-sig") as file:
+        while line := file.readline(MAX_LINE_LENGTH + 1):
+            lines.append(line)
+            characters += len(line)
+            if len(line) > MAX_LINE_LENGTH:
+                raise InputError(f"line {len(lines)} is over the limit of {MAX_LINE_LENGTH:,} characters")
+            if characters > MAX_CHARACTERS or len(lines) > MAX_LINES:
+                raise InputError(
+                    f"the file is over the limit of {MAX_CHARACTERS:,} characters or {MAX_LINES:,} lines; "
+                    "give its covariance matrix instead"
+                )
+    return lines
 
 
-def is_missing(text: str) -> bool:
-    return text.casefold() in _MISSING
-
-
-def is_number(text: str) -> bool:
-    return any(pattern.fullmatch(text) for pattern in _NUMBER.values())
-
-
-def plain_numbers(cells: Sequence[Cell], separator: str, decimal: str | None) -> list[str]:
-    """The cells as Python writes numbers. Unless it is given, the decimal mark is the one that fits them all."""
-    if decimal is not None and decimal not in _NUMBER:
-        raise InputError(f"the decimal mark is `.` or `,`, not {excerpt(decimal)}")
-    misfits = {
-        mark: next((i for i, cell in enumerate(cells) if not _NUMBER[mark].fullmatch(cell.text)), len(cells))
-        for mark in decimal or _NUMBER
-    }
-    mark = max(misfits, key=misfits.__getitem__)
-    if misfits[mark] < len(cells):
-        cell = cells[misfits[mark]]
-        advice = f" with the decimal mark `{mark}`" if is_number(cell.text) else ""
-        raise InputError(f"{cell}: {excerpt(cell.text)} is not a number{advice}")
-    if list(misfits.values()) == [len(cells)] * 2:
-        # Semicolons come from locales that write a thousand as 1.000.
-        for cell in cells:
-            if "," in cell.text or ("." in cell.text and separator == ";"):
-                raise InputError(f"{cell}: {cell.text} may have a decimal mark or group thousands; set --decimal")
-    return [cell.text.translate(_PLAIN[mark]) for cell in cells]
+def _possible_headers(lines: list[str]) -> Iterator[tuple[int, str, list[str]]]:
+    for separator in _SEPARATORS:
+        for number, line in enumerate(lines[:HEADER_LINES], 1):
+            try:
+                cells = next(_reader([line], separator))
+            except csv.Error:
+                cells = []
+            yield number, separator, [cell.strip() for cell in cells]

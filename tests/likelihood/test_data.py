@@ -87,6 +87,12 @@ def test_numbers_as_names_are_told_from_entries(read, text):
         (PLAIN, {"sample_size": 9}, "a row for each column"),
         (PLAIN, {"decimal": ";"}, "decimal mark is"),
         ("", {}, "empty"),
+        ('x,y,note\n1,2,a\n2,1,b\n4,4,c\n5,3,"tall\n7,1,d\n', {}, "line 5: .*quote left open"),
+        ('x,y,note\n1,2,a\n2,1,"big\n4,4,c\n5,3,"tall\n7,1,d\n8,3,e\n', {}, "line 3: .*quote left open"),
+        ('x,y\n1,2\n2,"1\n3"\n4,4\n5,3\n', {}, "line 3, column `y`: `1 3` is not a number"),
+        ("# Heights, in feet\na,b\n1,2\n", {}, "in the header `a, b`"),
+        ("x,y\n1,2e-160\n2,1e-160\n4,4e-160\n", {}, "variance of `y` is under the limit"),
+        ("x,y\n1\n.3,1\n", {"sample_size": 10**400}, "sample size is over the limit"),
         (PLAIN.encode("utf-16"), {}, "not UTF-8"),
     ],
 )
@@ -112,8 +118,9 @@ def test_names_that_differ_in_case_alone_must_match_exactly(read):
         read(PLAIN, ("X", "x"))
 
 
-def test_a_file_past_the_limit_is_refused(read, monkeypatch):
-    monkeypatch.setattr(sheet, "MAX_BYTES", 10)
+@pytest.mark.parametrize("limit", ["MAX_CHARACTERS", "MAX_LINES", "MAX_LINE_LENGTH"])
+def test_a_file_past_the_limit_is_refused(read, monkeypatch, limit):
+    monkeypatch.setattr(sheet, limit, 4)
     with pytest.raises(InputError, match="over the limit"):
         read(PLAIN)
 

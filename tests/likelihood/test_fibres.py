@@ -6,8 +6,7 @@ import sympy
 
 from census.errors import InputError, LimitReached
 from census.graph.mixed import NamedGraph
-from census.likelihood.fibre_request import _describe, fibre
-from census.likelihood.fibres import describe_fibre
+from census.likelihood.fibre_request import _of_matrix, _of_point, fibre
 from census.report.fibre_text import fibre_text
 from tests.support import ROOT, graph
 
@@ -15,12 +14,12 @@ INSTRUMENT, CYCLE = "1->2, 2->3, 2<->3", "1->2, 2->3, 3->1"
 
 
 def at(edges, point):
-    return _describe(NamedGraph.numbered(graph(edges)), point, None)
+    return _of_point(NamedGraph.numbered(graph(edges)), point)
 
 
 def of(edges, *correlations):
     a, b, c = map(Fraction, correlations)
-    return describe_fibre(NamedGraph.numbered(graph(edges)), [[1, a, b], [a, 1, c], [b, c, 1]], False)
+    return _of_matrix(NamedGraph.numbered(graph(edges)), [[1, a, b], [a, 1, c], [b, c, 1]], "matrix.csv")
 
 
 def shape(record):
@@ -84,8 +83,9 @@ def test_a_curve_without_a_real_point_found_is_undecided(monkeypatch):
     assert (record["in_model"], record["undecided"]) == (None, ["in_model", "learning_coefficient"])
 
 
-def test_the_command_reads_a_matrix(cli):
-    record = json.loads(cli("fibre", "a->b, b->c, c->a", ROOT / "docs/examples/loop.csv", "--json").stdout)
+def test_the_command_reads_a_matrix_from_a_pipe(cli):
+    matrix = (ROOT / "docs/examples/loop.csv").read_text()
+    record = json.loads(cli("fibre", "a->b, b->c, c->a", "/dev/stdin", "--json", stdin=matrix).stdout)
     assert (record["in_model"], record["real_solutions"], record["covariance"][2][0]) == (True, 2, "4/5")
 
 
@@ -93,7 +93,7 @@ def test_refusals(tmp_path):
     named, path = NamedGraph.numbered(graph("1->2")), tmp_path / "matrix.csv"
     path.write_text(",1,2\n1,1,1\n2,1,1\n")
     with pytest.raises(InputError, match="not positive definite"):
-        _describe(named, path, None)
+        fibre(named, path)
     with pytest.raises(InputError, match="either"):
         fibre(named)
     with pytest.raises(LimitReached, match="undecided"):

@@ -11,10 +11,11 @@ from hypothesis import strategies as st
 from benchmarks.fit import LAVAAN, lavaan_model, named_graph, simulate, write_observations
 from census.errors import CensusError, InputError, LimitReached
 from census.graph.mixed import MixedGraph, NamedGraph
-from census.likelihood.data import Sample, read_sample
+from census.likelihood.data import read_sample
 from census.likelihood.fit import fit, fit_sample
 from census.likelihood.maxima import complex_critical_points
 from census.likelihood.optimise import Objective, starts
+from census.likelihood.sample import Sample
 from census.report.fit_text import fit_text
 from tests.support import ROOT, graph, mixed_graphs, random_graph
 
