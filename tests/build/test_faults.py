@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
@@ -20,36 +21,49 @@ from tests.build.small import SMALL, contents, shard_times
 COUNT = "SELECT count(*) AS n FROM graphs"
 
 
-def start(*arguments):
+def start(*arguments, stderr=subprocess.DEVNULL):
     command = [sys.executable, "-m", "census", *map(str, arguments)]
-    return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, start_new_session=True)
+    return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=stderr, start_new_session=True)
+
+
+def reported_finished(progress):
+    """The outputs of the jobs that a build said it finished. A job can be killed after it wrote its shard."""
+    outputs = {job: paths for paths, job in re.findall(r"output: (.*)\n.*log: .*\n *jobid: (\d+)", progress)}
+    return {
+        Path(path)
+        for job in re.findall(r"Finished jobid: (\d+) \(Rule: (?!all)", progress)
+        for path in outputs[job].split(", ")
+    }
 
 
 def test_a_build_killed_twenty_times_resumes_without_redoing_shards(cli, clean_build, tmp_path):
-    rng, finished, kills, number = random.Random(7), {}, 0, 0
+    rng, finished, kills, number, survivals = random.Random(7), {}, 0, 0, 0
     while kills < 20:
         out = tmp_path / str(number)
-        build = start(*SMALL, "--out", out, "--cores", 1)
+        with (tmp_path / "progress").open("w") as progress:
+            build = start(*SMALL, "--out", out, "--cores", 1, stderr=progress)
         # Most kills wait for a new shard first, so that they fall all over the build on any machine.
-        wanted = len(shard_times(out)) + (rng.random() < 0.7)
+        wanted = len(shard_times(out)) + rng.choice([0, 1, 2])
         while len(shard_times(out)) < wanted and build.poll() is None:
             time.sleep(0.01)
         with suppress(subprocess.TimeoutExpired):
-            assert build.wait(rng.uniform(0, 1.2) ** 2) == 0
+            build.wait(rng.uniform(0, 1.2) ** 2)
         if build.poll() is None:
             os.killpg(build.pid, signal.SIGKILL)
-            build.wait()
             kills += 1
+        assert build.wait() in (0, -signal.SIGKILL), (tmp_path / "progress").read_text()
         times = shard_times(out)
         assert finished.items() <= times.items()
-        # On one core only the newest job, of two shards at most, can have been cut short.
-        finished |= {path: times[path] for path in sorted(times, key=times.get)[:-2]}
+        survivals += len(finished)
+        finished |= {
+            path: times[path] for path in reported_finished((tmp_path / "progress").read_text()) & times.keys()
+        }
         if build.returncode == 0:
             assert contents(out) == contents(clean_build)
             finished, number = {}, number + 1
     cli(*SMALL, "--out", out)
     assert contents(out) == contents(clean_build)
-    assert finished.items() <= shard_times(out).items()
+    assert survivals and finished.items() <= shard_times(out).items()
 
 
 @pytest.mark.parametrize(
