@@ -39,7 +39,7 @@ def parse(grammar: str, text: str, language: str) -> Syntax:
     parser, depth, token = _parser(grammar).parse_interactive(text), 0, None
     try:
         for token in parser.iter_parse():
-            depth += _DEPTH_CHANGE.get(token, 0)
+            depth += _DEPTH_CHANGE.get(token.value, 0)
             if depth > MAX_NESTING:
                 raise refusal(token.line, f"{excerpt(token)} is nested past the limit of {MAX_NESTING} levels")
         return parser.feed_eof(token)

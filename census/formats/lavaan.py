@@ -1,8 +1,8 @@
 """lavaan's model syntax, as `sem()` of lavaan 0.6-14 reads it: with the covariances that it adds by default."""
 
 import re
-from dataclasses import dataclass, replace
 from itertools import combinations
+from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from lark import Tree
@@ -45,6 +45,7 @@ _FOREIGN_OPERATORS = {
 _RESERVED = re.compile(
     r"if|else|repeat|while|function|for|in|next|break|TRUE|FALSE|NULL|Inf|NaN|NA|NA_\w+_|intercept"
 )  # R's words, and one that lavaan takes for a constant
+_ZERO = re.compile(r"-? *(0++\.?0*+|\.0++)([eE][-+]?\d++)?")
 _ALIAS = re.compile(r"^# (\S++) stands for \[(.*)\]$", re.MULTILINE)
 _ESCAPES = {ord(sign): quote(sign) for sign in "%\\\"'`"}  # so that a model can be pasted into an R string
 _LISTED_DEFAULTS = 45
@@ -52,8 +53,7 @@ _LISTED_DEFAULTS = 45
 Parameter = tuple[str, str, str]  # left, operator, right; a covariance's names are sorted
 
 
-@dataclass(frozen=True)
-class _Term:
+class _Term(NamedTuple):
     """A variable, or "" for an intercept, and what its modifiers say."""
 
     name: str
@@ -62,21 +62,21 @@ class _Term:
     labels: frozenset[str] = frozenset()
 
 
-def _modified(term: _Term, modifier: Syntax, where: str) -> _Term:
+def _modified(term: _Term, modifier: Syntax, written: str) -> _Term:
     function, _, inside = modifier.removesuffix(")").partition("(") if modifier.type == "CALL" else ("", "", modifier)
     function, inside = function.strip(), inside.strip()
     if function == "start":
         return term
     if function not in ("", "label") or "," in inside or "~" in inside:
         reason = "is for several groups" if function == "c" else "constrains or bounds a parameter"
-        raise refusal(modifier.line, f"{excerpt(modifier)} in {where} {reason}; a mixed graph leaves each edge free")
+        raise refusal(modifier.line, f"{excerpt(modifier)} in {excerpt(written)} {reason}; a mixed graph leaves each edge free")
     if inside == "NA":
-        return replace(term, freed=True)
-    if re.fullmatch(r"-? *(0+\.?0*|\.0+)([eE][-+]?\d+)?", inside):
-        return replace(term, zero=True)
+        return term._replace(freed=True)
+    if _ZERO.fullmatch(inside):
+        return term._replace(zero=True)
     if modifier.type in ("NAME", "STRING") or re.fullmatch(r"""(["'])[^"']*\1""", inside):
-        return replace(term, labels=term.labels | {inside.strip("\"'")} - {""})
-    raise refusal(modifier.line, f"{where} is fixed at {excerpt(modifier)}; an edge is either free or fixed at 0")
+        return term._replace(labels=term.labels | {inside.strip("\"'")} - {""})
+    raise refusal(modifier.line, f"{excerpt(written)} is fixed at {excerpt(modifier)}; an edge is either free or fixed at 0")
 
 
 class _Model:
@@ -96,8 +96,8 @@ class _Model:
             raise self.builder.refuse(f"{excerpt(token)} is an interaction, which a linear model does not have")
         if token.type != "NAME":
             raise self.builder.refuse(f"{excerpt(token)} stands where the name of a variable belongs")
-        name = self.aliases.get(token, str(token))
-        if self.spellings.setdefault(name, token) != token:
+        name = self.aliases.get(token.value, token.value)
+        if self.spellings.setdefault(name, token.value) != token.value:
             raise self.builder.refuse(f"by a comment, {excerpt(token)} and another variable both stand for one name")
         self.builder.node(name)
         return name
@@ -112,16 +112,17 @@ class _Model:
             rights = " + ".join(term.children[-1] for term in right.children)
             statement = excerpt(f"{' + '.join(lefts)} {operator} {rights}")
             raise refusal(written.line, f"`{operator}` in {statement} {_FOREIGN_OPERATORS[operator]}")
+        opening = f"{' + '.join(lefts[:10])} {operator}"
         terms: dict[str, _Term] = {}  # lavaan merges the modifiers of a variable that one formula repeats
         for *modifiers, token in (term.children for term in right.children):
-            constant = operator == "~" and token in ("0", "1")
+            constant = operator == "~" and token.value in ("0", "1")
             name = "" if constant else self.variable(token)
-            term = terms.get(name, _Term(name, zero=token == "0"))
-            where = excerpt(f"{' + '.join(lefts[:10])} {operator} {token}")
+            term = terms.get(name) or _Term(name, zero=token.value == "0")
+            stated = f"{opening} {token}"
             for modifier, sign in zip(modifiers[::2], modifiers[1::2], strict=True):
-                term = term if sign.type == "GUESS" else _modified(term, modifier, where)
+                term = term if sign.type == "GUESS" else _modified(term, modifier, stated)
             if term.zero and (term.freed or len(modifiers) > 2):
-                raise refusal(token.line, f"{where} has `0*` and another modifier, which contradict each other")
+                raise refusal(token.line, f"{excerpt(stated)} has `0*` and another modifier, which contradict each other")
             terms[name] = term
         self.stated += len(lefts) * len(terms)
         check_edge_count(self.stated, written.line)

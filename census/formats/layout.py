@@ -21,7 +21,8 @@ _LONGEST_LABEL = 22
 _CIRCLE_NODES = 6
 _ROW_HEIGHT = 108
 _ROUTED_EDGES = 400  # past this no drawing is legible, so no time is spent on clearing nodes
-_CELL = 48
+_CLEARANCE = 12
+_CELL = 28
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,8 @@ class Arc:
     def at(self, time: float, other: float | None = None) -> complex:
         """The point at `time`; with `other`, the control point of the piece between the two times."""
         other = time if other is None else other
-        near, far = (a + (b - a) * time for a, b in ((self.start, self.control), (self.control, self.end)))
+        near = self.start + (self.control - self.start) * time
+        far = self.control + (self.end - self.control) * time
         return near + (far - near) * other
 
     def between(self, first: float, last: float) -> "Arc":
@@ -151,6 +153,10 @@ def _trimmed(arc: Arc, start: Box, end: Box) -> Arc:
     return arc.between(leaves(start, 0, 0.6), leaves(end, 1, 0.4))
 
 
+def _cells(middle: float, reach: float) -> range:
+    return range(int((middle - reach) // _CELL), int((middle + reach) // _CELL) + 1)
+
+
 class _Router:
     def __init__(self, boxes: list[Box], careful: bool) -> None:
         self.boxes, self.careful = boxes, careful
@@ -159,28 +165,29 @@ class _Router:
         self.bearings: list[list[complex]] = [[] for _ in boxes]
         self.near: dict[tuple[float, float], list[int]] = defaultdict(list)
         for node, box in enumerate(boxes):
-            column, row, span = box.centre.real // _CELL, box.centre.imag // _CELL, math.ceil(box.reach / _CELL) + 1
-            for across in range(-span, span + 1):
-                for down in (-1, 0, 1):
-                    self.near[column + across, row + down].append(node)
+            across = _cells(box.centre.real, box.reach + RADIUS + _CLEARANCE)
+            for cell in product(across, _cells(box.centre.imag, RADIUS + _CLEARANCE)):
+                self.near[cell].append(node)
 
-    def intrusion(self, low: int, high: int, sag: float) -> float:
-        """How deep the arc runs into the margins of other nodes."""
-        arc = _bent(self.boxes[low], self.boxes[high], sag)
-        steps = min(200, int(abs(arc.end - arc.start) / 14))
-        return sum(
-            max(0, 12 - self.boxes[node].distance(point)) ** 2
-            for point in (arc.at(step / steps) for step in range(1, steps))
-            for node in self.near.get((point.real // _CELL, point.imag // _CELL), ())
-            if node != low and node != high
-        )
+    def intrusion(self, arc: Arc, ends: tuple[int, int], enough: float) -> float:
+        """How deep the arc runs into the margins of other nodes, counted only until that is `enough`."""
+        start, linear, square = arc.start, 2 * (arc.control - arc.start), arc.start - 2 * arc.control + arc.end
+        steps, total = min(200, int(abs(arc.end - start) / 14)), 0.0
+        for step in range(1, steps):
+            time = step / steps
+            point = start + (linear + square * time) * time
+            for node in self.near.get((point.real // _CELL, point.imag // _CELL), ()):
+                if node not in ends and (depth := _CLEARANCE - self.boxes[node].distance(point)) > 0:
+                    total += depth**2
+                    if total >= enough:
+                        return total
+        return total
 
-    def crowding(self, low: int, high: int, sag: float) -> float:
+    def crowding(self, arc: Arc, ends: tuple[int, int]) -> float:
         """How close the arc's ends come to those of earlier edges, whose arrowheads they could seem to share."""
-        control = _bent(self.boxes[low], self.boxes[high], sag).control
         return sum(
-            max(0, 0.4 - abs(cmath.phase((control - self.boxes[node].centre) / taken)))
-            for node in (low, high)
+            max(0, 0.4 - abs(cmath.phase((arc.control - self.boxes[node].centre) / taken)))
+            for node in ends
             for taken in self.bearings[node]
         )
 
@@ -192,9 +199,13 @@ class _Router:
         best, lowest = 0.0, math.inf
         for step, side in product(range(24), (outwards, -outwards)):
             sag, cost = side * (least + 11 * step), 2.0 * step
-            if cost < lowest and all(abs(sag - other) >= 17 for other in self.sags[low, high]):
+            if cost >= lowest:
+                break
+            if all(abs(sag - other) >= 17 for other in self.sags[low, high]):
                 if self.careful:
-                    cost += self.intrusion(low, high, sag) + 25 * self.crowding(low, high, sag)
+                    arc = _bent(start, end, sag)
+                    cost += 25 * self.crowding(arc, (low, high))
+                    cost += self.intrusion(arc, (low, high), lowest - cost) if cost < lowest else 0
                 best, lowest = (sag, cost) if cost < lowest else (best, lowest)
         arc = _bent(self.boxes[a], self.boxes[b], best if a == low else -best)
         self.sags[low, high].append(best)
