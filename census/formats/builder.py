@@ -1,7 +1,9 @@
 """The rules that all readers share: what a name is, the order of nodes, loops, latent variables and limits."""
 
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from census.errors import InputError
 from census.formats.limits import MAX_EDGES, MAX_NAME_LENGTH, MAX_NAMES, MAX_NODES
@@ -40,6 +42,22 @@ def check_node_count(count: int) -> None:
 def check_edge_count(count: int, line: int | None) -> None:
     if count > MAX_EDGES:
         raise refusal(line, f"the graph is over the limit of {MAX_EDGES:,} edges")
+
+
+def is_marked_latent(attributes: Mapping[str, Any]) -> bool:
+    """Whether a node has `latent=true` or, as DoWhy writes it, `observed=no`."""
+    latent, observed = (str(attributes.get(key)).lower() for key in ("latent", "observed"))
+    return latent in ("true", "yes", "1") or observed in ("false", "no", "0")
+
+
+def _lookalike_notes(names: Sequence[str]) -> list[str]:
+    """Such names are more often a slip than two variables, and the slip would drop a path from the model."""
+    first: dict[str, str] = {}
+    for name in names:
+        other = first.setdefault(unicodedata.normalize("NFKC", name).casefold().strip(" ."), name)
+        if other != name:
+            return [f"{excerpt(other)} and {excerpt(name)} are spelt differently, and were read as two nodes."]
+    return []
 
 
 class Builder:
@@ -110,7 +128,7 @@ class Builder:
             [(place[a], place[b]) for a, b in self._directed],
             [(place[a], place[b]) for a, b in self._bidirected],
         )
-        return NamedGraph(graph, tuple(names), tuple(self.notes))
+        return NamedGraph(graph, tuple(names), (*self.notes, *_lookalike_notes(names)))
 
     def _replace_latents(self) -> None:
         """Only a common cause of exactly two observed nodes says the same as a bidirected edge."""

@@ -2,7 +2,7 @@
 
 import re
 
-from census.formats.builder import BACK, BOTH, FORWARD, Builder, excerpt, mark_refusal
+from census.formats.builder import BACK, BOTH, FORWARD, Builder, excerpt, mark_refusal, refusal
 from census.formats.edges import edge_triples
 from census.formats.grammar import Syntax, parse
 from census.graph.mixed import NamedGraph
@@ -73,6 +73,9 @@ class _Reader:
 
 
 def read(text: str) -> NamedGraph:
+    if call := re.search(r"""(?m)^[^#/"\n]*?\bdagitty\(""", text):
+        line = text.count("\n", 0, call.start()) + 1
+        raise refusal(line, f"{excerpt(call[0])} is R code; give only the `dag {{ ... }}`, without its quotes")
     reader = _Reader()
     reader.nodes(parse(_GRAMMAR, text, "dagitty").children[-1])
     if reader.unused:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from census.errors import InputError
-from census.formats.builder import BOTH, FORWARD, Builder, check_node_count, excerpt, refusal
+from census.formats.builder import BOTH, FORWARD, Builder, check_node_count, excerpt, is_marked_latent, refusal
 from census.formats.edges import edge_triples, graph_record, is_numbered
 from census.formats.tables import add_typed_edge
 from census.graph.mixed import NamedGraph
@@ -58,6 +58,14 @@ def _read_matrices(document: Document) -> Builder:
     return builder
 
 
+def _note_latents(builder: Builder, nodes: Iterable[tuple[Any, Document]]) -> None:
+    if marked := [str(name) for name, attributes in nodes if is_marked_latent(attributes)]:
+        builder.notes.append(
+            f"Every node was read as observed, though its attributes mark {excerpt(', '.join(marked))} as latent. "
+            "Give a latent common cause as a bidirected edge."
+        )
+
+
 def _read_node_link(document: Document) -> Builder:
     if document.get("directed") is not True:
         raise InputError('node-link data without `"directed": true` is an undirected graph, which is outside the model')
@@ -66,6 +74,7 @@ def _read_node_link(document: Document) -> Builder:
     if not (keys := [key for key in ("edges", "links") if key in document]):
         raise InputError("node-link data needs its edges under `edges` or `links`")
     names = {node["id"] for node in nodes}
+    _note_latents(builder, ((node["id"], node) for node in nodes))
     for key in keys:
         for number, edge in enumerate(_expect(document[key], list, f"`{key}`"), 1):
             where = f"entry {number} of `{key}`"
@@ -128,6 +137,7 @@ def from_networkx(graph: Any) -> NamedGraph:
         raise InputError("an undirected networkx graph is outside the model; use a DiGraph or MultiDiGraph")
     check_node_count(len(graph))
     builder = _declare(map(str, graph), "the nodes")
+    _note_latents(builder, graph.nodes(data=True))
     for tail, head, kind in graph.edges(data="type"):
         add_typed_edge(builder, str(tail), str(head), FORWARD if kind is None else str(kind))
     return builder.build()

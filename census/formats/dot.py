@@ -4,7 +4,16 @@ import re
 from dataclasses import dataclass, field
 
 from census.errors import InputError
-from census.formats.builder import BACK, BOTH, FORWARD, Builder, check_node_count, excerpt, mark_refusal
+from census.formats.builder import (
+    BACK,
+    BOTH,
+    FORWARD,
+    Builder,
+    check_node_count,
+    excerpt,
+    is_marked_latent,
+    mark_refusal,
+)
 from census.formats.edges import edge_triples, quote
 from census.formats.grammar import Syntax, parse
 from census.graph.mixed import NamedGraph
@@ -12,10 +21,11 @@ from census.graph.mixed import NamedGraph
 _GRAMMAR = r"""
 start: [STRICT] ("digraph"i | "graph"i) [id] body
 body: "{" (_statement ";"?)* "}"
-_statement: chain | edge_defaults | ignored
+_statement: chain | edge_defaults | node_defaults | ignored
 chain: _end (MARK _end)* attributes
 edge_defaults: "edge"i attributes
-ignored: ("node"i | "graph"i) attributes | id "=" id
+node_defaults: "node"i attributes
+ignored: "graph"i attributes | id "=" id
 _end: nodes | subgraph
 nodes: node ("," node)*
 node: id (":" id)~0..2
@@ -31,15 +41,19 @@ HTML: /<(?!-)([^<>]|<([^<>]|<[^<>]*+>)*+>)*+>/
 %ignore /\s++|(\/\/|#).*/
 %ignore /\/\*.*?\*\//s
 """
+Attributes = dict[str, str]
+
+_HEEDED = {"dir", "arrowhead", "arrowtail", "style", "latent", "observed"}
 _ARROWS = {"forward": FORWARD, "": FORWARD, "back": BACK, "both": BOTH}
 
 
 @dataclass
 class _Scope:
-    """A graph or subgraph. One that is opened again keeps its nodes and its default."""
+    """A graph or subgraph. One that is opened again keeps its nodes and its defaults."""
 
     nodes: dict[str, None] = field(default_factory=dict)
-    default_dir: str | None = None
+    edge_defaults: Attributes = field(default_factory=dict)
+    node_defaults: Attributes = field(default_factory=dict)
     subgraphs: dict[str, "_Scope"] = field(default_factory=dict)
 
 
@@ -53,40 +67,72 @@ def _text(identifier: Syntax) -> str:
     return first[1:-1] if first.type == "HTML" else str(first)
 
 
-def _attributes(tree: Syntax) -> dict[str, str]:
+def _attributes(tree: Syntax) -> Attributes:
     texts = [_text(identifier) for identifier in tree.children]
-    return dict(zip(texts[::2], texts[1::2], strict=True))
+    return {key: value for key, value in zip(texts[::2], texts[1::2], strict=True) if key in _HEEDED}
+
+
+def _misleading_look(attributes: Attributes, tail: str, head: str) -> str | None:
+    """A note, if an edge is drawn as another kind than its `dir` makes it."""
+    both = attributes.get("dir") == "both"
+    ends = ("arrowhead", "arrowtail") if both else ("arrowtail" if attributes.get("dir") == "back" else "arrowhead",)
+    looks = [key for key in ends if attributes.get(key) in ("none", "dot", "odot")]
+    if not both and attributes.get("style") in ("dashed", "dotted", "invis"):
+        looks.append("style")
+    if not looks:
+        return None
+    return (
+        f"Only `dir` decides an edge: {excerpt(f'{tail} -> {head}')} was read as {'bidirected' if both else 'directed'} "
+        f"despite `{looks[0]}={attributes[looks[0]]}`, and so was any other like it."
+    )
 
 
 class _Reader:
     def __init__(self, strict: bool) -> None:
         self.builder = Builder()
         self.strict_dirs: dict[tuple[str, str], str] | None = {} if strict else None
+        self.node_attributes: dict[str, Attributes] = {}
+        self.first_lines: dict[str, int | None] = {}
+        self.misleading: str | None = None
 
-    def body(self, tree: Syntax, scope: _Scope, inherited: str) -> None:
+    def body(self, tree: Syntax, scope: _Scope, outer: _Scope) -> None:
+        """`outer` has the defaults that `scope` inherits."""
         for statement in tree.children:
             if statement.data == "edge_defaults":
-                scope.default_dir = _attributes(statement.children[0]).get("dir", scope.default_dir)
+                scope.edge_defaults |= _attributes(statement.children[0])
+            elif statement.data == "node_defaults":
+                scope.node_defaults |= _attributes(statement.children[0])
             elif statement.data == "chain":
-                default = inherited if scope.default_dir is None else scope.default_dir
-                *parts, attributes = statement.children
-                ends = [self.end(part, scope, default) for part in parts[::2]]
-                direction = _attributes(attributes).get("dir", default)
-                for tails, mark, heads in zip(ends, parts[1::2], ends[1:], strict=False):
-                    if tails and heads:
-                        self.edges(list(tails), mark, list(heads), direction)
+                current = _Scope(
+                    {}, outer.edge_defaults | scope.edge_defaults, outer.node_defaults | scope.node_defaults
+                )
+                self.chain(statement, scope, current)
 
-    def end(self, tree: Syntax, scope: _Scope, default: str) -> dict[str, None]:
+    def chain(self, tree: Syntax, scope: _Scope, current: _Scope) -> None:
+        *parts, written = tree.children
+        ends = [self.end(part, scope, current) for part in parts[::2]]
+        if len(parts) == 1 and parts[0].data == "nodes":
+            for node in ends[0]:
+                self.node_attributes[node] = self.node_attributes[node] | _attributes(written)
+        attributes = current.edge_defaults | _attributes(written)
+        for tails, mark, heads in zip(ends, parts[1::2], ends[1:], strict=False):
+            if tails and heads:
+                self.edges(list(tails), mark, list(heads), attributes.get("dir", "forward"))
+                self.misleading = self.misleading or _misleading_look(attributes, min(tails), min(heads))
+
+    def end(self, tree: Syntax, scope: _Scope, current: _Scope) -> dict[str, None]:
         if tree.data == "subgraph":
             name, body = tree.children
             inner = scope.subgraphs.setdefault(_text(name), _Scope()) if name else _Scope()
-            self.body(body, inner, default)
+            self.body(body, inner, current)
             nodes = inner.nodes
         else:
             nodes = dict.fromkeys(_text(node.children[0]) for node in tree.children)
             self.builder.line = tree.children[0].children[0].children[0].line
             for node in nodes:
                 check_node_count(self.builder.node(node) + 1)
+                self.first_lines.setdefault(node, self.builder.line)
+                self.node_attributes.setdefault(node, current.node_defaults)
         scope.nodes |= nodes
         return nodes
 
@@ -105,7 +151,13 @@ class _Reader:
 def read(text: str) -> NamedGraph:
     strict, _, body = parse(_GRAMMAR, text, "DOT").children
     reader = _Reader(bool(strict))
-    reader.body(body, _Scope(), "forward")
+    reader.body(body, _Scope(), _Scope())
+    for node, attributes in reader.node_attributes.items():
+        if is_marked_latent(attributes):
+            reader.builder.line = reader.first_lines[node]
+            reader.builder.latent(node)
+    if reader.misleading:
+        reader.builder.notes.append(reader.misleading)
     return reader.builder.build()
 
 

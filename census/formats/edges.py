@@ -13,7 +13,8 @@ from census.graph.mixed import NamedGraph
 
 QUOTED = r'"(?:[^"\\\n]|\\.)*+"'
 
-_ARROWS = {FORWARD: FORWARD, "→": FORWARD, BACK: BACK, "←": BACK, BOTH: BOTH, "↔": BOTH}
+ARROWS = {FORWARD: FORWARD, "→": FORWARD, BACK: BACK, "←": BACK, BOTH: BOTH, "↔": BOTH}
+_ARROW_ADVICE = "edges are ->, <- and <->"
 _WORD = r"[^\s\x00-,/:-@\[-^`{-\x7f→←↔-]++"  # ASCII letters, digits, `_` and `.`; the rest is left to `_is_bare`
 _BARE = rf"{_WORD}(?:-{_WORD})*+"
 _TOKEN = re.compile(rf"({_BARE})|(<->|->|<-|[→←↔])|([,;\n])|({QUOTED})|#.*|(\S)")
@@ -34,7 +35,7 @@ def _unexpected(text: str, line: int, token: str, advice: str) -> InputError:
     if found:
         if (mark := found[2] or found[3]) not in ("-->", "<--", "<-->"):
             return mark_refusal(line, mark, found[1], found[4])
-        token = mark
+        token, advice = mark, _ARROW_ADVICE
     return refusal(line, f"unexpected {excerpt(token)} in {excerpt(written[start:])}; {advice}")
 
 
@@ -49,7 +50,7 @@ def read_edges(text: str) -> NamedGraph:
             if left is None:
                 builder.node(name)
             elif arrow:
-                builder.edge(left, _ARROWS[arrow], name)
+                builder.edge(left, ARROWS[arrow], name)
             else:
                 raise _unexpected(text, line, token[0], 'separate edges by commas, and quote a "name with spaces"')
             left, arrow = name, None
@@ -64,7 +65,7 @@ def read_edges(text: str) -> NamedGraph:
             if separator == "\n":
                 builder.line = line = line + 1
         elif bare or stray:
-            raise _unexpected(text, line, token[0], "edges are ->, <- and <->, and an odd name needs double quotes")
+            raise _unexpected(text, line, token[0], f"{_ARROW_ADVICE}, and an odd name needs double quotes")
     return builder.build()
 
 

@@ -69,14 +69,18 @@ def _modified(term: _Term, modifier: Syntax, written: str) -> _Term:
         return term
     if function not in ("", "label") or "," in inside or "~" in inside:
         reason = "is for several groups" if function == "c" else "constrains or bounds a parameter"
-        raise refusal(modifier.line, f"{excerpt(modifier)} in {excerpt(written)} {reason}; a mixed graph leaves each edge free")
+        raise refusal(
+            modifier.line, f"{excerpt(modifier)} in {excerpt(written)} {reason}; a mixed graph leaves each edge free"
+        )
     if inside == "NA":
         return term._replace(freed=True)
     if _ZERO.fullmatch(inside):
         return term._replace(zero=True)
     if modifier.type in ("NAME", "STRING") or re.fullmatch(r"""(["'])[^"']*\1""", inside):
         return term._replace(labels=term.labels | {inside.strip("\"'")} - {""})
-    raise refusal(modifier.line, f"{excerpt(written)} is fixed at {excerpt(modifier)}; an edge is either free or fixed at 0")
+    raise refusal(
+        modifier.line, f"{excerpt(written)} is fixed at {excerpt(modifier)}; an edge is either free or fixed at 0"
+    )
 
 
 class _Model:
@@ -122,7 +126,9 @@ class _Model:
             for modifier, sign in zip(modifiers[::2], modifiers[1::2], strict=True):
                 term = term if sign.type == "GUESS" else _modified(term, modifier, stated)
             if term.zero and (term.freed or len(modifiers) > 2):
-                raise refusal(token.line, f"{excerpt(stated)} has `0*` and another modifier, which contradict each other")
+                raise refusal(
+                    token.line, f"{excerpt(stated)} has `0*` and another modifier, which contradict each other"
+                )
             terms[name] = term
         self.stated += len(lefts) * len(terms)
         check_edge_count(self.stated, written.line)

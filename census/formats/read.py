@@ -39,6 +39,7 @@ _TOO_LARGE = f"the input is over the limit of {MAX_BYTES >> 20} MB"
 
 _ID = re.compile(r"\s*[0-9]+\s*")
 _PUNCTUATED = re.compile(r"[{~:(\[]")
+_MARK = re.compile(r"[<>→←↔—]|-[-\s]|o-o|@")
 _FILE_NAME = r'~?[^\n~{"→←↔<>,;]*(?:[/\\][^\n~{"→←↔<>]*|\.[A-Za-z][A-Za-z0-9]{0,7})'
 
 
@@ -51,10 +52,19 @@ def _is_table(text: str) -> bool:
     rows = [cells for cells in lines if any(cells)]
     for top, below in zip(rows[:5], rows[1:], strict=False):
         titles = set() if top[0].startswith("#") else set(top)
-        edge_list = {"from", "to"} <= titles and ("type" in titles or len(top) == len(below))
+        has_ends = {"from", "to"} <= titles or {"source", "target"} <= titles
+        edge_list = has_ends and ("type" in titles or len(top) == len(below))
         if edge_list or (not top[0] and below[0] in titles - {""} and len(below) > 1):
             return True
     return False
+
+
+def _is_grid(text: str) -> bool:
+    """Whether several lines have several cells and none has an edge. As edge text, they would be lone nodes."""
+    if _MARK.search(text):
+        return False
+    cells = re.sub(rf"({QUOTED})|#.*", lambda found: "name" if found[1] else "", text[:100_000])
+    return len(re.findall(r"(?m)^[ \t,;]*+[^\s,;]++[ \t,;]++\S", cells)) > 1
 
 
 def detect_format(text: str) -> str:
@@ -66,14 +76,14 @@ def detect_format(text: str) -> str:
         for name, sign in [
             ("tetrad", r"(?im)^[ \t]*Graph Nodes:"),
             ("macaulay2", r"\bmixedGraph(?:[ \t]*+\(|[ \t]++\w)"),
-            ("dagitty", r"(?i)\A\s*+(?:dag|mag|pdag|pag)\b[\w\s]*+\{"),
+            ("dagitty", r"(?i)\A\s*+(?:dag|mag|pdag|pag)\b[\w\s]*+\{|\bdagitty\("),
             ("dot", r"(?i)\A\s*+(?:strict\s+)?(?:di)?graph\b[\w\s.]*+\{"),
         ]:
             if re.search(sign, code):
                 return name
         if "~" in code and not _is_table(text):
             return "lavaan"
-    return "csv" if _is_table(text) else "edges"
+    return "csv" if _is_table(text) or _is_grid(text) else "edges"
 
 
 def read_text(text: str, format: str | None = None) -> NamedGraph:

@@ -24,6 +24,14 @@ LINKS = '{"directed": true, "nodes": [{"id": 1}, {"id": "b"}], "links": [%s]}'
         (",a,b\nb,101,0\na,0,1e+02", "b -> a, a <-> b"),
         (",from,to\nfrom,0,1\nto,0,0", "from -> to"),
         ('"";"a";"b";\n"a";0;1,0;\n"b";1;0;\n;;;', "a -> b -> a"),
+        ("Source,Target,Type\na,b,<-\na,c,-->\nb,c,Bi-directed", "b -> a -> c <-> b"),
+        ("from,to,type,source,target\na,b,->,c,d", "a -> b"),
+        ("from to\na b\nb c", "a -> b -> c"),
+        ("Paths from work to health\nfrom,to\na,b", "a -> b"),
+        ("variable,a,b,c\na,0,1,0\nb,0,0,1\nc,0,0,0", "a -> b -> c"),
+        ("    a   b c\na   0 101 0\nb 100   0 1\nc   0   0 0\n", "a -> b -> c, a <-> b"),
+        ('"a"\t"b c"\n"a"\t0\t1\n"b c"\t0\t0', 'a -> "b c"'),
+        ('"soil type"\n"rain fall" # and, more\nc, d', '"soil type", "rain fall", c, d'),
         ('"","a"\n"a",0', "a"),
         ('{"L": [[0, 1.0], [true, 0]], "O": [[0, 0], [1, 0]], "names": [10, "b"]}', "10 -> b -> 10, b <-> 10"),
         (LINKS % '{"source": 1, "target": "b"}, {"source": 1, "target": "b", "type": "<->"}', "1 -> b, 1 <-> b"),
@@ -50,7 +58,8 @@ def test_reads(text, edges):
         ("from,to,to,type\na,b,c,->", ["two columns"]),
         ("from,to,type\na,b,->,c", ["more cells"]),
         ('from,to,type,note\na,b,->,"open\nb,c,->,', ["line 2", "quote"]),
-        ("source,target,type\na,b,directed", ["source,target,type", "header"]),
+        ("cause,effect,type\na,b,directed", ["cause,effect,type", "header"]),
+        ("source,target,weight\na,b,1", ["`type`"]),
         (",a,b\na,0,110\nb,0,0", ["110", "`a`", "`b`"]),
         (",a,b\na,0,2\nb,0,0", ["`2`"]),
         (",a,b\na,0,NA\nb,0,0", ["`NA`"]),
@@ -90,6 +99,28 @@ def test_bad_tables(text, tokens):
 )
 def test_refusals(text, tokens):
     assert_refused(text, *tokens)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["a,b\nb,c", "cause\teffect\na\tb", "0,1,0\n1,0,1\n0,0,0", "0 1\n0 0", "a,b\n0,1\n0,0", "x;y\n1.2;-3.4\n2;0.4"],
+)
+def test_a_table_of_another_kind_is_not_a_list_of_lone_nodes(text):
+    assert_refused(text, "header", "from,to,type")
+
+
+def test_r_s_missing_value_is_a_name_with_a_note():
+    named = read_text("from,to\na,NA\nb,NA")
+    assert named.names == ("a", "NA", "b")
+    assert [note[:11] for note in named.notes] == ["NA was read"]
+
+
+def test_latent_marks_on_networkx_nodes_are_noted():
+    graph = networkx.DiGraph([("u", "x"), ("u", "y")])
+    assert not from_networkx(graph).notes
+    graph.nodes["u"]["observed"] = "no"
+    assert "`u` as latent" in from_networkx(graph).notes[0]
+    assert read_text(json.dumps(networkx.node_link_data(graph))) == from_networkx(graph)
 
 
 def test_skipped_titles_are_noted():

@@ -26,6 +26,8 @@ DOT = {
 TETRAD = "Graph Nodes:\nA;B;C;(U)\n\nGraph Edges:\n1. U --> A\n2. (U) --> B\n"
 OTHERS = {
     'dag G { a [exposure, pos="-1,2"] a -> b [beta=-0.3]; c }': "a -> b, c",
+    'digraph { U -> {x y}; U [observed="no"]; x -> y [latent=true] }': "x -> y, x <-> y",
+    "digraph { x; { node [latent=true]; U; x; V } V [latent=false]; U -> {x y}; V -> y }": "x <-> y, V -> y",
     "DAG{a->b<-c<->a}": "a -> b, c -> b, a <-> c",
     'pdag { bb="0,0,1,1" "self-esteem" -> { b -> c } }': "self-esteem -> b -> c, self-esteem -> c",
     "dag { U [unobserved] V [u] a <- U -> b <- V -> c U -> a }": "a <-> b <-> c",
@@ -50,6 +52,8 @@ def test_reads(text, edges):
         ("digraph { edge [dir=none]\n rain -> moss }", ["line 2", "none", "rain", "moss"]),
         ("digraph { a -> b [dir=Both] }", ["dir=Both"]),
         ("strict digraph { a -> b; a -> b [dir=both] }", ["strict", "a -> b"]),
+        ("digraph { U [latent=true]; U -> {a b c} }", ["`U`", "3 children"]),
+        ("library(dagitty)\ng <- dagitty('dag { a -> b }')", ["line 2", "R code"]),
         ("digraph { a <-> b }", ["<->"]),
         ("digraph { self-esteem -> b }", ["self-esteem"]),
         ("digraph { {a b} -> {b c} }", ["b -> b"]),
@@ -81,6 +85,21 @@ def test_notes_tell_of_latent_variables_and_unused_attributes():
     assert len(notes) == 2
     assert "beta" in notes[0]
     assert "U was replaced by a <-> b" in notes[1]
+
+
+@pytest.mark.parametrize(
+    ("attributes", "note"),
+    [
+        ("dir=both, arrowtail=none", "bidirected despite `arrowtail=none`"),
+        ("arrowhead=odot", "directed despite `arrowhead=odot`"),
+        ("style=dashed", "directed despite `style=dashed`"),
+        ("dir=both, style=dashed", None),
+        ("arrowtail=none", None),
+    ],
+)
+def test_a_note_tells_of_a_dot_edge_that_is_drawn_as_another_kind(attributes, note):
+    for text in f"digraph {{ a -> b [{attributes}] }}", f"digraph {{ edge [{attributes}]; {{ a -> b }} }}":
+        assert [note in found for found in read_text(text).notes] == ([True] if note else [])
 
 
 def real_graphviz(text):

@@ -37,6 +37,13 @@ def test_nodes_come_in_order_of_appearance_unless_they_are_1_to_n():
     assert read_text("3 -> 1").names == ("3", "1")
 
 
+@pytest.mark.parametrize("text", ["X -> y, x -> z", "x -> y.\ny -> z", "a -> caf\xe9, cafe\u0301 -> b"])
+def test_names_that_look_alike_stay_apart_with_a_note(text):
+    named = read_text(text)
+    assert named.graph.n == 4
+    assert "two nodes" in named.notes[0]
+
+
 def test_a_bare_integer_is_an_id():
     assert read_graph("12").graph == graph("1->2")
     assert_refused("11", "not a census id")
@@ -104,6 +111,7 @@ def test_other_marks_are_quoted_with_their_line_and_nodes(mark):
     [
         ("a ->\nb", "after"),
         ("-> b", "before"),
+        ("a <--> b", "edges are ->"),
         ("a -> -> b", "before"),
         ("soil type -> b", "`type`"),
         ('"a -> b', '`"`'),
