@@ -1,5 +1,6 @@
 """The `census` command: a subcommand for each module of `cli.commands`, which defines `command`."""
 
+import gc
 import importlib
 import pkgutil
 import sys
@@ -12,13 +13,18 @@ from census.cli import commands
 from census.errors import CensusError
 
 
-def _describe() -> None:
+def _before_command() -> None:
     """A census of linear structural equation models: identifiability, constraints and equivalence."""
+    # The imports are done. Scanning their objects for cycles, above all at exit, takes a tenth of a lookup's time.
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def build_app(chosen: str | None = None) -> typer.Typer:
     """The application. If `chosen` names a command, the others are not imported."""
-    app = typer.Typer(callback=_describe, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app = typer.Typer(
+        callback=_before_command, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
+    )
     modules = {found.name.replace("_", "-"): found.name for found in pkgutil.iter_modules(commands.__path__)}
     for name in [chosen] if chosen in modules else modules:
         app.command(name)(importlib.import_module(f"{commands.__name__}.{modules[name]}").command)
