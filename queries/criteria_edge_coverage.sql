@@ -1,17 +1,15 @@
 -- Of the edges of degree 1 in graphs with at most C(n,2) edges, how many does each criterion identify?
-WITH verdicts AS (
-    UNPIVOT (FROM criteria_edges JOIN (SELECT id, acyclic FROM graphs) USING (id) WHERE degree = 1)
-    ON COLUMNS(* EXCLUDE (id, nodes, acyclic, tail, head, degree))
-    INTO NAME criterion VALUE identified
+-- Counting the stored marks and bits spares expanding `criteria_edges`.
+WITH totals AS (
+    SELECT
+        nodes,
+        acyclic,
+        sum(length(coefficients) - length(replace(coefficients, '1', ''))) AS degree_one,
+        sum(num_directed - bit_count(COLUMNS('(.*)_missed'))) AS '\1'
+    FROM criteria JOIN graphs USING (id, nodes) JOIN parameter_degrees USING (id)
+    WHERE nodes >= 3
+    GROUP BY nodes, acyclic
 )
-SELECT
-    nodes,
-    acyclic,
-    criterion,
-    count(*) AS degree_one,
-    count(*) FILTER (identified) AS identified,
-    round(100 * avg(identified::INTEGER), 2) AS percent
-FROM verdicts
-WHERE nodes >= 3
-GROUP BY nodes, acyclic, criterion
+SELECT nodes, acyclic, criterion, degree_one, identified, round(100 * identified / degree_one, 2) AS percent
+FROM totals UNPIVOT (identified FOR criterion IN (COLUMNS(* EXCLUDE (nodes, acyclic, degree_one))))
 ORDER BY nodes, acyclic DESC, identified, criterion;

@@ -1,6 +1,7 @@
 """The manual's examples run, and its generated pages are current."""
 
 import doctest
+import json
 import os
 import re
 import shutil
@@ -11,7 +12,9 @@ from pathlib import Path
 import pytest
 import typer
 
+from benchmarks.service import serving
 from census.cli.app import build_app
+from census.store.reader import Census
 from docs.generate import DOCS, findings_page, schema_page
 from tests.support import ROOT
 
@@ -46,6 +49,29 @@ def test_python_prints_what_the_page_shows(page, scratch):
     examples = doctest.DocTestParser().get_doctest("\n".join(blocks(page, "pycon")), {}, page.name, str(page), 0)
     failed, attempted = doctest.DocTestRunner(optionflags=LOOSELY).run(examples)
     assert attempted and not failed
+
+
+def shell_lines(page):
+    text = "".join(blocks(DOCS / page, "sh")).replace("\\\n", "")
+    return [line.partition(" # ")[0].strip() for line in text.splitlines()]
+
+
+@pytest.mark.parametrize(("page", "folder"), [("clusters.md", "results"), ("storage.md", "data")])
+def test_the_builds_run_on_two_nodes(page, folder, scratch):
+    for line in shell_lines(page):
+        # Slurm needs a cluster, and the generated pages have a test of their own.
+        if "slurm" not in line and "docs.generate" not in line:
+            done = shell(f"{line} --nodes 2 --core" if line.startswith("census build") else line)
+            assert done.returncode == 0, done.stdout
+    assert Census(folder).select("SELECT count(*) AS graphs FROM graphs WHERE acyclic") == [{"graphs": 5}]
+
+
+@pytest.mark.skipif(not shutil.which("curl"), reason="curl is not installed")
+def test_the_requests_are_answered():
+    with serving("--workers", "1", "--timeout", "600") as port:
+        lines = [line.replace(":8000", f":{port}") for line in shell_lines("web.md") if line.startswith("curl")]
+        lookup, count = (json.loads(shell(f"{line} --silent --noproxy '*'").stdout) for line in lines)
+    assert (lookup["degree"], count["rows"]) == (1, [[4225]])
 
 
 def test_the_examples_in_the_help_run(scratch):

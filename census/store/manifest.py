@@ -66,7 +66,8 @@ class Manifest:
         return [part for part in self.parts if part.table == table]
 
     def write(self, directory: Path) -> None:
-        row_counts = {part.table: sum(p.rows for p in self.parts_of(part.table)) for part in self.parts}
+        tables = dict.fromkeys(part.table for part in self.parts)
+        row_counts = {table: sum(part.rows for part in self.parts_of(table)) for table in tables}
         content = {"format": FORMAT, "format_version": FORMAT_VERSION, "row_counts": row_counts} | asdict(self)
         with replacing(directory / MANIFEST) as partial:
             partial.write_text(json.dumps(content, indent=1) + "\n")

@@ -90,3 +90,17 @@ def test_odd_degree_witnesses(answer, release):
     rows = answer("odd_degree_witnesses")
     assert sum(row[3] for row in rows) == stored
     assert [row[2] for row in rows] == [row[3] + row[4] for row in rows]
+
+
+def test_ideal_coverage(answer):
+    rows = {row[:2]: row[2:] for row in answer("ideal_coverage")}
+    # On 3 nodes the empty graph has three linear generators, and a chain one quadric with two terms.
+    assert rows[3, True] == (5, 5, 3, 2, 2)
+    assert rows[5, True][:2] == (1_652, 1_652) and rows[5, False][1] >= 0.85 * 2_519
+
+
+def test_singular_models(answer):
+    rows = answer("singular_models")
+    assert sum(row[3] for row in rows) == 1 + 2 + 5 + 46 + 4_171
+    assert {status for nodes, status, *_ in rows if nodes <= 3} == {"smooth"}
+    assert {status for nodes, status, *_ in rows if nodes == 4} == {"smooth", "singular"}
