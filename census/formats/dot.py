@@ -81,8 +81,9 @@ def _misleading_look(attributes: Attributes, tail: str, head: str) -> str | None
         looks.append("style")
     if not looks:
         return None
+    edge, kind = excerpt(f"{tail} -> {head}"), "bidirected" if both else "directed"
     return (
-        f"Only `dir` decides an edge: {excerpt(f'{tail} -> {head}')} was read as {'bidirected' if both else 'directed'} "
+        f"Only `dir` decides an edge: {edge} was read as {kind} "
         f"despite `{looks[0]}={attributes[looks[0]]}`, and so was any other like it."
     )
 

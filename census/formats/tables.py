@@ -47,6 +47,7 @@ def _read_edge_list(builder: Builder, header: list[str], rows: Iterator[Row]) ->
         raise builder.refuse(f"the header has two columns `{repeated[0]}`")
     if "type" not in titles and set(titles) - {"from", "to", ""}:
         raise builder.refuse("the header has no column `type`, which says whether an edge is directed or bidirected")
+    lone = []
     for builder.line, cells in rows:
         if any(cells[len(titles) :]):
             raise builder.refuse(f"{excerpt(', '.join(cells))} has more cells than the header")
@@ -58,11 +59,15 @@ def _read_edge_list(builder: Builder, header: list[str], rows: Iterator[Row]) ->
             add_typed_edge(builder, tail, head, kind)
         elif tail and not head and not row.get("type"):
             builder.node(tail)
+            if len(cells) == 1:  # such as a remark under the table
+                lone.append(tail)
         else:
             missing = "from" if not tail else "to" if not head else "type"
             raise builder.refuse(f"{excerpt(', '.join(cells))} has nothing in the column `{missing}`")
         if "NA" in (tail, head) and _NA_NOTE not in builder.notes:
             builder.notes.append(_NA_NOTE)
+    if lone:
+        builder.notes.append(f"Each line with one cell was read as a node: {excerpt(', '.join(lone))}.")
 
 
 def _add_ggm_cell(builder: Builder, tail: str, head: str, cell: str) -> None:

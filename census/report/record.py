@@ -40,7 +40,7 @@ def checked_keys(only: Collection[str] | None) -> list[str]:
     """The keys that sections must compute for `only`; all of them for None."""
     known = [key for section in all_sections() for key in section.KEYS]
     if unknown := [key for key in only or () if key not in [*known, "graph", "notes", "undecided"]]:
-        raise InputError(f"there is no key {unknown[0]!r}; the keys are {', '.join(known)}")
+        raise InputError(f"there is no key {unknown[0][:80]!r}; the keys are {', '.join(known)}")
     return [key for key in known if only is None or key in only]
 
 

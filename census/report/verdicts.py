@@ -7,8 +7,9 @@ import csv
 import re
 from collections.abc import Callable, Iterable
 from functools import lru_cache
+from io import TextIOWrapper
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import duckdb
 import numpy as np
@@ -23,20 +24,37 @@ from census.graph.canonical import canonical
 from census.graph.label import MAX_NODES, decode
 from census.graph.mixed import MixedGraph, NamedGraph
 
+MAX_CSV_CHARACTERS = 1 << 30
+MAX_ROWS = 100_000_000  # the census has fewer directed edges on up to 5 nodes
+
 _HEADER_WITHIN = 20
 _KEYS = ("id", "edges", "tail", "head")
 _VERDICT_COLUMNS = ("verdict", "identified", "identifiable")
-_YES = ("true", "t", "yes", "y", "1", "1.0", "identified", "identifiable")
-_NO = ("false", "f", "no", "n", "0", "0.0", "inconclusive", "infinite")
+_YES = ("true", "t", "yes", "y", "identified", "identifiable")
+_NO = ("false", "f", "no", "n", "inconclusive", "infinite")
 _BLANK = ("", "na", "nan", "null", "none")
+_CLAIMED = (
+    f"CASE WHEN lower(verdict) IN {_YES} OR try_cast(verdict AS DOUBLE) = 1 THEN true "
+    f"WHEN lower(verdict) IN {_NO} OR try_cast(verdict AS DOUBLE) = 0 THEN false END"
+)
 
 
 def _title(cell: str) -> str:
     return cell.strip().strip('"').lower()
 
 
-def _read_csv(path: Path) -> pa.Table:
-    text = re.sub(r'(?m)^[ \t",;|]*\n', "", path.read_text("utf-8-sig") + "\n")
+def _read_parquet(path: Path) -> pa.Table:
+    file = pq.ParquetFile(path)
+    if file.metadata.num_rows > MAX_ROWS:
+        raise InputError(f"the file is over the limit of {MAX_ROWS:,} rows")
+    return file.read()
+
+
+def _read_csv(file: BinaryIO) -> pa.Table:
+    text = TextIOWrapper(file, "utf-8-sig").read(MAX_CSV_CHARACTERS + 1)
+    if len(text) > MAX_CSV_CHARACTERS:
+        raise InputError(f"the file is over the limit of {MAX_CSV_CHARACTERS >> 20} MB for CSV; save it as Parquet")
+    text = re.sub(r'(?m)^[ \t",;|]*+\n', "", text + "\n")
     for skipped, line in enumerate(text.split("\n", _HEADER_WITHIN)[:_HEADER_WITHIN]):
         for mark in ",;\t|":
             header = next(csv.reader([line], delimiter=mark), [])
@@ -60,7 +78,7 @@ def _verdict_column(titles: list[str], column: str | None) -> str:
     if len(choices) != 1:
         raise InputError(
             f"one column must hold the verdicts: call it `verdict`, or name it with --column (the columns are "
-            f"{', '.join(filter(None, titles))})"
+            f"{excerpt(', '.join(filter(None, titles)), 300)})"
         )
     return choices[0]
 
@@ -112,29 +130,30 @@ def _interpret(table: pa.Table, column: str | None) -> pa.Table:
         rules = {
             name: (f"regexp_full_match({name}, '[0-9]{{1,18}}([.]0*)?')", "a whole number") for name in ["id", *ends]
         }
-        rules["verdict"] = f"lower(verdict) IN {_YES + _NO}", "true or false"
+        rules["verdict"] = f"{_CLAIMED} IS NOT NULL", "true or false"
         for name, (valid, expected) in rules.items():
             if wrong := connection.execute(f"SELECT {name} FROM rows WHERE NOT {valid} LIMIT 1").fetchone():
                 raise InputError(f"{excerpt(wrong[0])} in the column `{chosen.get(name, name)}` is not {expected}")
         numbers = ", ".join(f"{name}::BIGINT AS {name}" for name in ["id", *ends])
-        return connection.sql(f"SELECT {numbers}, lower(verdict) IN {_YES} AS claimed FROM rows").to_arrow_table()
+        return connection.sql(f"SELECT {numbers}, {_CLAIMED} AS claimed FROM rows").to_arrow_table()
 
 
 def file_verdicts(path: Path, column: str | None = None) -> pa.Table:
     """From a Parquet file, or else CSV. `column` names the verdicts where that is not plain."""
     try:
         with path.open("rb") as file:
-            table = pq.ParquetFile(path).read() if file.read(4) == b"PAR1" else _read_csv(path)
+            table = _read_parquet(path) if file.peek(4).startswith(b"PAR1") else _read_csv(file)
         verdicts = _interpret(table, column)
         if not len(verdicts):
             raise InputError("there are no verdicts below the header")
         return verdicts
     except UnicodeDecodeError as error:
         raise InputError(f"{path} is neither Parquet nor UTF-8 text; save it as CSV in UTF-8") from error
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror or error}") from error
-    except (InputError, pa.ArrowException, csv.Error) as error:
+    except InputError as error:
         raise InputError(f"{path}: {error}") from error
+    except (OSError, pa.ArrowException, csv.Error, duckdb.Error) as error:
+        cause = getattr(error, "strerror", None) or f"it cannot be read: {excerpt(str(error), 200)}"
+        raise InputError(f"{path}: {cause}") from error
 
 
 def function_verdicts(function: Callable[[MixedGraph], Any], ids: Iterable[int]) -> pa.Table:

@@ -3,6 +3,8 @@
 from census.errors import InputError, LimitReached
 from census.web.pool import Overloaded
 
+_LONGEST_MESSAGE = 1100
+
 
 class Absent(InputError):
     """The address is well formed, but names nothing."""
@@ -16,4 +18,5 @@ def status_of(error: Exception) -> int:
 def message_of(error: Exception) -> str:
     if isinstance(error, LimitReached):
         return f"{error}; the `census` command can be given longer than this server allows"
-    return str(error)
+    message = str(error)  # DuckDB quotes a faulty token whole
+    return message if len(message) <= _LONGEST_MESSAGE else f"{message[:_LONGEST_MESSAGE]}..."

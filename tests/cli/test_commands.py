@@ -45,6 +45,17 @@ def test_a_batch_answers_in_order_and_agrees_with_sql(cli, release, tmp_path):
     assert answers == [(row["id"], row["degree"], row["class_id"]) for row in rows] + [(None, 2, None)]
 
 
+@pytest.mark.parametrize("columns", ["edges", "id", "degree, edges, id"])
+def test_a_batch_can_be_the_csv_of_a_query(cli, release, columns):
+    rest = "FROM graphs WHERE nodes <= 3 ORDER BY id"
+    table = cli("sql", f"SELECT {columns} {rest}", "--format", "csv").stdout
+    if columns == "edges":
+        headless = table.partition("\n")[2]
+        assert "header `edges`" in cli("lookup", "--batch", "-", stdin=headless, status=2).stderr
+    output = cli("lookup", "--batch", "-", "--json", "--only", "id", stdin=table).stdout
+    assert [{"id": json.loads(line)["id"]} for line in output.splitlines()] == release.select(f"SELECT id {rest}")
+
+
 def test_a_stored_lookup_loads_no_heavy_library():
     command = [sys.executable, "-X", "importtime", "-m", "census", "lookup", "1->2, 2->3, 3->4, 2<->4, 1->3, 5->1"]
     log = subprocess.run(command, capture_output=True, text=True, check=True).stderr

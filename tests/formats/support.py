@@ -1,10 +1,12 @@
 """Named graphs for the tests of readers and writers, and the other programs that check them."""
 
 import random
+import re
 import shutil
 import subprocess
 
 import pytest
+from hypothesis import strategies as st
 
 from census.errors import InputError
 from census.formats.edges import graph_record
@@ -17,6 +19,29 @@ ODD_NAMES = [
     *["node", "dag", "if", "intercept", "end", "pi", "y ~ x", "a -> b", "# c", "a,b;c", "{", "$x_1^2$ 5%", "a\\"],
     *['say "hi"', '\\"', "\\N", "it's", "<script>&amp;", '"); quit(); ("', "// c", "-- c", "/* c", " pad ", "=1+1"],
 ]
+PIECES = [*"{}[]()\"'\\,;:=~*+-<>#!\n\t\r\0\ud800 ", "", "[]", "{}", "()", "null", "nan", "1e999", "9" * 5000, "/*"]
+EDITS = st.lists(st.tuples(st.integers(0, 999), st.integers(0, 3), st.integers(0, 999)), min_size=1, max_size=4)
+
+
+def mangled(sample, edits):
+    """The sample with runs of its tokens replaced, by others of them or by awkward pieces."""
+    tokens = re.findall(r'"\w*"|\w+|<?-+>|\W', sample)
+    pieces = PIECES + tokens
+    for place, length, piece in edits:
+        place %= len(tokens) + 1
+        tokens[place : place + length] = [pieces[piece % len(pieces)]]
+    return "".join(tokens)
+
+
+def repeated(sample, place, length):
+    place %= len(sample)
+    return sample[:place] + sample[place : place + length] * 3000 + sample[place:]
+
+
+def assert_short_refusal(error):
+    assert 10 < len(str(error)) < 1200
+    assert str(error).isprintable() or not str(error).isascii()
+    str(error).encode()
 
 
 def needs(program):

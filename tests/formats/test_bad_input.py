@@ -1,6 +1,5 @@
 """Whatever the text, a reader ends in a sound graph or a short refusal, within bounded memory."""
 
-import re
 import subprocess
 import sys
 
@@ -12,7 +11,7 @@ from census.errors import InputError
 from census.formats.limits import MAX_BYTES, MAX_NODES
 from census.formats.read import read_text
 from census.formats.write import write_text
-from tests.formats.support import assert_refused
+from tests.formats.support import EDITS, assert_refused, assert_short_refusal, mangled, repeated
 from tests.support import ROOT
 
 SAMPLES = [
@@ -37,16 +36,13 @@ SAMPLES = [
     ),
     ("json", '{"nodes": ["a", "b"], "directed": [["a", "b"]], "bidirected": [["b", "a"]]}'),
 ]
-PIECES = [*"{}[]()\"'\\,;:=~*+-<>#!\n\t\r\0\ud800 ", "", "[]", "{}", "()", "null", "nan", "1e999", "9" * 5000, "/*"]
 
 
 def assert_graph_or_refusal(text, format):
     try:
         named = read_text(text, format)
     except InputError as error:
-        assert 10 < len(str(error)) < 1200
-        assert str(error).isprintable() or not str(error).isascii()
-        str(error).encode()
+        assert_short_refusal(error)
     else:
         assert 1 <= len(set(named.names)) == named.graph.n <= MAX_NODES
         assert all(a != b for a, b in named.graph.directed + named.graph.bidirected)
@@ -55,16 +51,11 @@ def assert_graph_or_refusal(text, format):
 
 @pytest.mark.parametrize(("format", "sample"), SAMPLES)
 @settings(max_examples=100)
-@given(st.lists(st.tuples(st.integers(0, 999), st.integers(0, 3), st.integers(0, 999)), min_size=1, max_size=4))
+@given(EDITS)
 def test_mangled_text(format, sample, edits):
     assert read_text(sample, format) == read_text(sample)
-    tokens = re.findall(r'"\w*"|\w+|<?-+>|\W', sample)
-    pieces = PIECES + tokens
-    for place, length, piece in edits:
-        place %= len(tokens) + 1
-        tokens[place : place + length] = [pieces[piece % len(pieces)]]
-    assert_graph_or_refusal("".join(tokens), format)
-    assert_graph_or_refusal("".join(tokens), None)
+    assert_graph_or_refusal(mangled(sample, edits), format)
+    assert_graph_or_refusal(mangled(sample, edits), None)
 
 
 @given(st.text())
@@ -77,8 +68,7 @@ def test_arbitrary_text(text):
 @settings(max_examples=8)
 @given(st.integers(0, 999), st.integers(1, 6))
 def test_a_piece_repeated_thousands_of_times(format, sample, place, length):
-    place %= len(sample)
-    assert_graph_or_refusal(sample[:place] + sample[place : place + length] * 3000 + sample[place:], format)
+    assert_graph_or_refusal(repeated(sample, place, length), format)
 
 
 def group(letter, size, separator=" "):

@@ -109,6 +109,12 @@ def test_a_table_of_another_kind_is_not_a_list_of_lone_nodes(text):
     assert_refused(text, "header", "from,to,type")
 
 
+def test_a_remark_under_an_edge_list_is_a_node_with_a_note():
+    assert read_text("from,to\na,b\nc,\nSource: us").notes == (
+        "Each line with one cell was read as a node: `Source: us`.",
+    )
+
+
 def test_r_s_missing_value_is_a_name_with_a_note():
     named = read_text("from,to\na,NA\nb,NA")
     assert named.names == ("a", "NA", "b")
