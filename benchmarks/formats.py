@@ -35,7 +35,8 @@ def measure() -> Iterator[Figure]:
     lines = [write_text(_diagram(seed, 5), "edges") for seed in range(5000)]
     yield Figure("Read edge text, 5 nodes", _read_seconds(lines))
     for format in "edges", "lavaan", "dagitty", "dot", "semid":
-        yield Figure(f"Read {format}, 500 nodes", _read_seconds([write_text(_diagram(1, 500), format)]))
+        text = write_text(_diagram(1, 500), format)
+        yield Figure(f"Read {format}, 500 nodes", _read_seconds([text]), note=f"{len(text):,} characters")
     if shutil.which("Rscript"):
         model = write_text(_diagram(2, 50), "lavaan")
         done = subprocess.run(["Rscript", "-e", _LAVAAN], input=model, capture_output=True, text=True, check=True)

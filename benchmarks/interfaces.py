@@ -15,6 +15,8 @@ from census.store.sample import sample_rows
 from tests.support import random_graph
 
 BARE = "DuckDB and typer, `SELECT 1`"
+# typer loads pydantic only when it runs a command, which the bare process does not.
+_BARE_COMMAND = [sys.executable, "-c", "import duckdb, typer; typer.run(lambda: duckdb.sql('SELECT 1').fetchall())"]
 IDENTIFICATION = "dimension,finite_to_one,degree,htc"
 
 
@@ -24,6 +26,7 @@ def random_text(seed: int, nodes: int, directed: float = 0.3, bidirected: float 
 
 def commands(scratch: Path) -> Iterator[Figure]:
     bare = process_seconds(BARE_DUCKDB, 9)
+    yield Figure("A typer command that runs `SELECT 1`", process_seconds(_BARE_COMMAND, 9), BARE, bare)
     for task, arguments in {
         "`lookup`, the instrument model": ["lookup", "z -> x, x -> y, x <-> y"],
         "`sql`, a grouped count over all graphs": ["sql", "SELECT degree, count(*) FROM graphs GROUP BY ALL"],

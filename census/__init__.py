@@ -41,6 +41,8 @@ def __getattr__(name: str) -> Any:
     # Every command and job imports this package, so the interface loads when it is first used.
     if name in __all__:
         return getattr(importlib.import_module("census.api"), name)
+    if name == "__version__":
+        return importlib.import_module("importlib.metadata").version("sem-census")
     raise AttributeError(f"module 'census' has no attribute {name!r}")
 
 

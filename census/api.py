@@ -5,19 +5,21 @@ import threading
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from copy import deepcopy
 from dataclasses import dataclass
-from functools import cached_property, wraps
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeAlias, TypeVar
+from functools import cached_property
+from numbers import Integral
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import duckdb
 
 from census.errors import InputError
 from census.formats.documents import from_networkx
+from census.formats.edges import name_text
 from census.formats.read import read_file, read_graph, read_text
 from census.formats.svg import svg
 from census.formats.write import write_text
 from census.graph.mixed import MixedGraph, NamedGraph
 from census.report import comparison, tools
-from census.report.record import Record, build_record
+from census.report.record import Record, build_record, listed_keys
 from census.report.subject import DEFAULT_TIMEOUT, Subject, effect_pairs
 from census.report.text import report_text
 from census.store.reader import Census, census_directory
@@ -29,10 +31,10 @@ if TYPE_CHECKING:
 
     from census.report.score import Score
 
-GraphLike: TypeAlias = "str | int | os.PathLike[str] | networkx.DiGraph | NamedGraph"
+GraphLike: TypeAlias = "str | int | os.PathLike[str] | networkx.DiGraph | Report | NamedGraph"
 Directory: TypeAlias = str | os.PathLike[str] | None
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
+Node: TypeAlias = str | int
+Nodes: TypeAlias = Node | Iterable[Node]
 
 
 def _expression(text: str | None) -> "sympy.Expr | None":
@@ -67,9 +69,15 @@ class Parameter:
         return f"Parameter({self.kind!r}, {self.nodes}, degree={self.degree})"
 
 
-def _parameter(entry: Mapping[str, Any]) -> Parameter:
-    kind = entry.get("kind", "effect")
-    return Parameter(kind, tuple(entry["nodes"]), entry["finite"], entry["degree"], entry.get("reason"), entry)
+def _parameters(entries: list[Record] | None) -> list[Parameter] | None:
+    if entries is None:
+        return None
+    return [
+        Parameter(
+            each.get("kind", "effect"), tuple(each["nodes"]), each["finite"], each["degree"], each.get("reason"), each
+        )
+        for each in entries
+    ]
 
 
 class Report(Mapping[str, Any]):
@@ -108,18 +116,24 @@ class Report(Mapping[str, Any]):
     def _repr_svg_(self) -> str:
         return svg(self._named, self._record.get("parameters"))
 
-    @cached_property
-    def parameters(self) -> list[Parameter]:
-        return [_parameter(entry) for entry in self["parameters"] or ()]
+    def _asked(self, key: str) -> Any:
+        if key not in self._record:
+            raise AttributeError(f"the report has no {key!r}, which `only` left out")
+        return self._record[key]
 
     @cached_property
-    def effects(self) -> list[Parameter]:
-        return [_parameter(entry) for entry in self["effects"] or ()]
+    def parameters(self) -> list[Parameter] | None:
+        """None if they are undecided."""
+        return _parameters(self._asked("parameters"))
+
+    @cached_property
+    def effects(self) -> list[Parameter] | None:
+        return _parameters(self._asked("effects"))
 
     @cached_property
     def generators(self) -> "list[sympy.Expr] | None":
         """Minimal generators of the vanishing ideal; None unless they are known completely."""
-        ideal = self["ideal"]
+        ideal = self._asked("ideal")
         return [_expression(text) for text in ideal["generators"]] if ideal and ideal["status"] == "complete" else None
 
 
@@ -130,11 +144,21 @@ def _named(graph: GraphLike) -> NamedGraph:
         return read_file(graph)
     if isinstance(graph, str):
         return read_graph(graph)
-    if hasattr(graph, "__index__"):
+    if isinstance(graph, Report):
+        return graph._named
+    if isinstance(graph, Integral) and not isinstance(graph, bool):
         return read_text(str(graph))
     if hasattr(graph, "is_directed"):
         return from_networkx(graph)
-    raise InputError(f"a graph is text, an id, a path or a networkx graph, not {type(graph).__name__}")
+    raise InputError(f"a graph is text, an id, a path, a report or a networkx graph, not {type(graph).__name__}")
+
+
+def _names(nodes: Nodes) -> list[str]:
+    return [str(node) for node in nodes] if isinstance(nodes, Iterable) and not isinstance(nodes, str) else [str(nodes)]
+
+
+def _effect_text(effect: str | tuple[Node, Node]) -> str:
+    return effect if isinstance(effect, str) else " -> ".join(map(name_text, _names(effect)))
 
 
 class _Resources(threading.local):
@@ -155,18 +179,18 @@ _resources = _Resources()
 
 def lookup(
     graph: GraphLike,
-    only: Collection[str] | None = None,
-    effects: Iterable[str] = (),
+    only: str | Iterable[str] | None = None,
+    effects: str | Iterable[str | tuple[Node, Node]] = (),
     timeout: float = DEFAULT_TIMEOUT,
     data: Directory = None,
 ) -> Report:
-    """All that is known of a graph, or the keys `only`. `effects` are total effects, each written "x -> y"."""
+    """All that is known of a graph, or the keys `only`. `effects` are total effects, each "x -> y" or a pair."""
     named = _named(graph)
-    only = [only] if isinstance(only, str) else only
-    pairs = effect_pairs(named, [effects] if isinstance(effects, str) else effects)
+    keys = listed_keys(only)
+    pairs = effect_pairs(named, [effects] if isinstance(effects, str) else map(_effect_text, effects))
     subject = Subject(named, _resources.census(data), _resources.worker, timeout, pairs)
     # A copy, since parts of a record are cached rows.
-    return Report(named, deepcopy(build_record(subject, only)), only)
+    return Report(named, deepcopy(build_record(subject, keys)), keys)
 
 
 def connect(data: Directory = None) -> duckdb.DuckDBPyConnection:
@@ -179,21 +203,29 @@ def compare(first: GraphLike, second: GraphLike, timeout: float = DEFAULT_TIMEOU
     return comparison.compare(_named(first), _named(second), _resources.census(data), _resources.worker, timeout)
 
 
-def _on_any_graph(
-    function: Callable[Concatenate[NamedGraph, Arguments], Result],
-) -> Callable[Concatenate[GraphLike, Arguments], Result]:
-    @wraps(function)
-    def call(graph: GraphLike, /, *arguments: Arguments.args, **options: Arguments.kwargs) -> Result:
-        return function(_named(graph), *arguments, **options)
-
-    return call
+def convert(graph: GraphLike, format: str) -> str:
+    """The output of `census convert`."""
+    return write_text(_named(graph), format)
 
 
-convert = _on_any_graph(write_text)
-trek_rule = _on_any_graph(tools.trek_rule)
-components = _on_any_graph(tools.components)
-d_separation = _on_any_graph(tools.d_separation)
-trek_separation = _on_any_graph(tools.trek_separation)
+def trek_rule(graph: GraphLike, pair: tuple[Node, Node] | None = None, treks: bool = False) -> Record:
+    """The JSON of `census trek-rule`: every covariance, or that of a `pair`, in terms of the parameters."""
+    return tools.trek_rule(_named(graph), (str(pair[0]), str(pair[1])) if pair else None, treks)
+
+
+def components(graph: GraphLike, expand: bool = False) -> Record:
+    """The JSON of `census components`."""
+    return tools.components(_named(graph), expand)
+
+
+def d_separation(graph: GraphLike, first: Nodes, second: Nodes, given: Nodes = ()) -> Record:
+    """The JSON of `census d-separation`."""
+    return tools.d_separation(_named(graph), _names(first), _names(second), _names(given))
+
+
+def trek_separation(graph: GraphLike, rows: Nodes, columns: Nodes) -> Record:
+    """The JSON of `census trek-separation`."""
+    return tools.trek_separation(_named(graph), _names(rows), _names(columns))
 
 
 # These three load numerical libraries that a lookup has no use for.

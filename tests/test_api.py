@@ -40,3 +40,24 @@ def test_connect_and_the_other_functions():
     assert census.compare("a -> b, b -> c", "c -> b, b -> a")["same_model"] == "yes"
     assert census.convert("a -> b", "edges").strip() == "a -> b"
     assert all(callable(getattr(census, name)) for name in census.__all__)
+
+
+def test_keys_effects_and_nodes_in_the_forms_that_python_users_write():
+    for only in "degree, HTC", (key for key in ["degree", "htc"]):
+        assert list(census.lookup("a -> b", only=only)) == ["graph", "degree", "htc", "undecided"]
+    assert census.lookup('a -> "b c"', effects=[("a", "b c")]).effects[0].nodes == ("a", "b c")
+    chain = nx.path_graph(3, nx.DiGraph)
+    assert census.d_separation(graph=chain, first=0, second=[2], given={1})["separated"]
+    assert census.trek_separation(chain, [0, 1], 2)["rank"] == 1
+    assert census.trek_rule(chain, (0, 1))["covariances"][0]["formula"] == "l_1_2*w_1_1"
+    assert census.convert(census.lookup("b <- a", only="id"), "edges") == "b, a, a -> b\n"
+
+
+def test_what_was_left_out_is_not_an_attribute():
+    report = census.lookup("a -> b", only="degree")
+    assert not any(hasattr(report, name) for name in ("htc", "parameters", "effects", "generators"))
+
+
+def test_a_truth_value_is_not_an_id():
+    with pytest.raises(InputError, match="not bool"):
+        census.lookup(True)

@@ -5,15 +5,24 @@ import importlib
 import pkgutil
 import sys
 from io import TextIOWrapper
-from typing import cast
+from typing import Annotated, cast
 
 import typer
 
+import census
 from census.cli import commands
 from census.errors import CensusError
 
 
-def _before_command() -> None:
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"sem-census {census.__version__}")
+        raise typer.Exit
+
+
+def _before_command(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
     """A census of linear structural equation models: identifiability, constraints and equivalence."""
     # The imports are done. Scanning their objects for cycles, above all at exit, takes a tenth of a lookup's time.
     gc.freeze()

@@ -48,6 +48,8 @@ def _note_partial_size(census: Census, query: str) -> None:
 
 
 def print_result(census: Census, query: str, form: Format) -> None:
+    if re.search("[\ud800-\udfff]", query):  # how Python passes on bytes that it cannot decode
+        raise InputError("the query is not UTF-8 text")
     try:
         with census.views_for(query) as connection:
             if not connection.extract_statements(query):

@@ -23,8 +23,11 @@ _READERS = {
     "macaulay2": "macaulay2",
     "csv": "tables",
     "json": "documents",
+    "semid": "documents",
+    "networkx": "documents",
 }
 FORMATS = ("edges", *_READERS)
+_SYNONYMS = {"text": "edges", "m2": "macaulay2", "graphviz": "dot"}
 _SUFFIXES = {
     ".lav": "lavaan",
     ".dagitty": "dagitty",
@@ -43,6 +46,10 @@ _MARK = re.compile(r"[<>→←↔—]|-[-\s]|o-o|@")
 _FILE_NAME = r'~?[^\n~{"→←↔<>,;]*(?:[/\\][^\n~{"→←↔<>]*|\.[A-Za-z][A-Za-z0-9]{0,7})'
 
 
+def format_name(written: str) -> str:
+    return _SYNONYMS.get(written.lower(), written.lower())
+
+
 def _is_table(text: str) -> bool:
     """Whether an early line is the header of an edge list, or the first is that of a matrix."""
     head = text[:2000]
@@ -54,6 +61,8 @@ def _is_table(text: str) -> bool:
         titles = set() if top[0].startswith("#") else set(top)
         has_ends = {"from", "to"} <= titles or {"source", "target"} <= titles
         edge_list = has_ends and ("type" in titles or len(top) == len(below))
+        if re.search(r"\w *(?:<-|->|[→←↔])", below[0]):  # edge text, after a list of its nodes
+            return False
         if edge_list or (not top[0] and below[0] in titles - {""} and len(below) > 1):
             return True
     return False
@@ -97,7 +106,7 @@ def read_text(text: str, format: str | None = None) -> NamedGraph:
         if len(text.strip()) > 20:
             raise InputError(f"{excerpt(text)} is not a census id: no graph has that number")
         return NamedGraph.numbered(graph_of_id(int(text)))
-    format = format or detect_format(text)
+    format = format_name(format) if format else detect_format(text)
     if format == "edges":
         return read_edges(text)
     if format not in _READERS:
@@ -135,4 +144,6 @@ def read_graph(argument: str, format: str | None = None) -> NamedGraph:
             return read_file(argument, format)
         if len(argument) < 1000 and re.fullmatch(_FILE_NAME, argument):
             raise InputError(f"{argument}: no such file (a lone node of that name needs double quotes)")
+        if re.fullmatch(r"[\w.]+-", argument):  # what a shell leaves of a->b
+            raise InputError(f"{excerpt(argument)} is cut short; put the graph in quotes, or the shell acts on its `>`")
     return read_text(argument, format)

@@ -5,6 +5,7 @@ import importlib
 from census.errors import InputError
 from census.formats.builder import excerpt
 from census.formats.edges import edge_text
+from census.formats.read import format_name
 from census.graph.mixed import NamedGraph
 
 # Each format's module and function. They are imported on demand, since some load a parser.
@@ -20,13 +21,12 @@ _WRITERS = {
     "networkx": ("documents", "write_networkx"),
     "svg": ("svg", "svg"),
 }
-_SYNONYMS = {"text": "edges", "m2": "macaulay2", "graphviz": "dot"}
 FORMATS = ("edges", *_WRITERS)
 
 
 def write_text(named: NamedGraph, format: str) -> str:
     """The graph in one of `FORMATS`, ending in a line break."""
-    chosen = _SYNONYMS.get(format.lower(), format.lower())
+    chosen = format_name(format)
     if chosen == "edges":
         return edge_text(named, keep_order=True) + "\n"
     if chosen not in _WRITERS:

@@ -2,7 +2,7 @@
 
 import importlib
 import pkgutil
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import cache
 from typing import Any, Protocol
 
@@ -36,17 +36,31 @@ def all_sections() -> list[Section]:
     return sorted(modules, key=lambda section: section.ORDER)
 
 
-def checked_keys(only: Collection[str] | None) -> list[str]:
-    """The keys that sections must compute for `only`; all of them for None."""
-    known = [key for section in all_sections() for key in section.KEYS]
-    if unknown := [key for key in only or () if key not in [*known, "graph", "notes", "undecided"]]:
-        raise InputError(f"there is no key {unknown[0][:80]!r}; the keys are {', '.join(known)}")
-    return [key for key in known if only is None or key in only]
+@cache
+def _section_keys() -> tuple[str, ...]:
+    return tuple(key for section in all_sections() for key in section.KEYS)
+
+
+def _check_keys(only: Iterable[str]) -> None:
+    for key in only:
+        if key not in _section_keys() and key not in ("graph", "notes", "undecided"):
+            raise InputError(f"there is no key {key[:80]!r}; the keys are {', '.join(_section_keys())}")
+
+
+def listed_keys(only: str | Iterable[str] | None) -> tuple[str, ...] | None:
+    """The keys that a user asked for, in a list or with commas between them. None stands for all."""
+    if only is None:
+        return None
+    written = only.split(",") if isinstance(only, str) else only
+    keys = tuple(dict.fromkeys(key.strip().lower() for key in written if key.strip()))
+    _check_keys(keys)
+    return keys
 
 
 def build_record(subject: Subject, only: Collection[str] | None = None) -> Record:
     """The record, or its keys `only`. `graph` and `undecided` are always there."""
-    wanted = checked_keys(only)
+    _check_keys(only or ())
+    wanted = [key for key in _section_keys() if only is None or key in only]
     subject.requested += tuple(only or ())
     record: Record = {"graph": graph_record(subject.named)}
     if only is None or "notes" in only:

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field
 
 from census.formats.write import FORMATS
+from census.report.record import listed_keys
 from census.web import lookups, sandbox
 from census.web.service import Served
 
@@ -54,14 +55,14 @@ async def lookup(
     effect: Annotated[str | None, Query(description="Total effects to identify, such as `z -> y`.")] = None,
 ) -> Response:
     """The JSON of `census lookup`. Keys that a limit stopped are null, and listed in `undecided`."""
-    keys = tuple(sorted({key.strip() for key in only.split(",")})) if only else None
+    keys = listed_keys(only or None)
     return Response(await service.lookup(graph, keys, (effect,) if effect else ()), media_type=_JSON)
 
 
 @router.post("/lookup")
 async def lookup_long_text(service: Served, body: Lookup) -> Response:
     """The same, for a model too long for an address."""
-    keys = tuple(sorted(set(body.only))) if body.only else None
+    keys = listed_keys(body.only or None)
     return Response(await service.lookup(body.graph, keys, tuple(body.effects)), media_type=_JSON)
 
 

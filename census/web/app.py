@@ -2,7 +2,6 @@
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
-from importlib.metadata import version
 from pathlib import Path
 
 from fastapi import FastAPI, Request
@@ -15,6 +14,7 @@ from starlette.exceptions import HTTPException
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+import census
 from census.errors import CensusError
 from census.web import api, routes
 from census.web.pool import Overloaded
@@ -75,7 +75,7 @@ def create_app(service: Service, hosts: Sequence[str] = ()) -> FastAPI:
     app = FastAPIOffline(
         title="sem-census",
         summary="A census of linear structural equation models.",
-        version=version("sem-census"),
+        version=census.__version__,
         redoc_url=None,
         swagger_ui_parameters={"validatorUrl": None},
         max_body_size=MAX_REQUEST_BYTES,

@@ -55,6 +55,7 @@ def report_context(subject: Subject) -> dict[str, Any]:
         "record": record,
         "named": named,
         "text": edge_text(named, keep_order=True),
+        "effect": ", ".join(f"{names[cause]} -> {names[outcome]}" for cause, outcome in subject.effects),
         "drawing": {"nodes": names, "edges": edges} if len(edges) <= _DRAWN_EDGES else None,
         "verdict": verdict(record),
         "hurried": not subject.timeout,

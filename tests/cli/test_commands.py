@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tomllib
 
 import pytest
 import typer
@@ -12,6 +13,7 @@ from census.cli.app import build_app
 from census.resources import RELEASE
 from census.store.sample import sample_rows
 from census.store.schema import relations
+from tests.support import ROOT
 
 INSTRUMENT = "z -> x, x -> y, x <-> y"
 
@@ -81,6 +83,8 @@ def test_sql_in_each_format(cli):
         (["lookup", "a -> a"], "a -> a"),
         (["lookup", "803000"], "803000 is not a census id"),
         (["lookup", "model.lav"], "no such file"),
+        (["lookup", "a-"], "quotes"),
+        (["sql", "SELECT '\udcff'"], "UTF-8"),
         (["lookup"], "GRAPH"),
         (["lookup", "a -> b", "--only", "degre"], "'degre'"),
         (["lookup", "a -> b", "--effect", "a -> c"], "'c'"),
@@ -112,6 +116,11 @@ def test_every_command_has_an_example_and_completes(cli):
         assert f"Example: census {name}" in command.help
     completing = {"_CENSUS_COMPLETE": "complete_bash", "COMP_WORDS": "census query graph_c", "COMP_CWORD": "2"}
     assert cli(env=os.environ | completing).stdout.split() == ["graph_counts"]
+
+
+def test_the_version_is_the_project_s(cli):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    assert cli("--version").stdout == f"sem-census {project['version']}\n"
 
 
 def test_reports_are_utf_8_in_any_locale(cli):

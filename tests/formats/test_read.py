@@ -7,6 +7,7 @@ import pytest
 from census.errors import InputError
 from census.formats.limits import MAX_BYTES, MAX_NODES
 from census.formats.read import read_file, read_graph, read_text
+from census.formats.write import write_text
 from tests.formats.support import assert_reads, assert_refused, content, sets
 from tests.support import SHARED, graph, needs_shared
 
@@ -42,6 +43,12 @@ def test_names_that_look_alike_stay_apart_with_a_note(text):
     named = read_text(text)
     assert named.graph.n == 4
     assert "two nodes" in named.notes[0]
+
+
+@pytest.mark.parametrize("format", ["DOT", "graphviz", "semid", "networkx", "m2", "text"])
+def test_a_format_is_read_by_the_name_that_it_is_written_by(format):
+    named = read_text("a -> b <-> c")
+    assert read_text(write_text(named, format), format) == named
 
 
 def test_a_bare_integer_is_an_id():
@@ -92,6 +99,7 @@ def test_the_limit_on_nodes_does_not_count_latent_variables():
         ("o->b, o-o <- b", '"o" -> b, b -> "o-o"'),
         ("from, to", '"from", "to"'),
         ("from, to\nfrom -> to", '"from" -> "to"'),
+        ("source, target\nsource -> m, m -> target", '"source" -> m -> "target"'),
         ("आय -> 収入", '"आय" -> "収入"'),
         ('"a\xa0b"\xa0-> c -> "a b"', '"a b" -> c -> "a b"'),
         ("graph -> dag", '"graph" -> "dag"'),

@@ -114,6 +114,12 @@ def test_examples(site, example):
     assert "<math" in page.text
 
 
+def test_the_json_of_a_report_has_its_effect(site):
+    exports = site.get("/", params={"graph": '"a 1" -> b -> c', "effect": 'c <- "a 1"'}).text.partition('"exports"')[2]
+    form = {name: html.unescape(value) for name, value in re.findall(r'"hidden" name="(\w+)" value="(.*?)"', exports)}
+    assert [effect["nodes"] for effect in site.get("/api/lookup", params=form).json()["effects"]] == [["a 1", "c"]]
+
+
 def test_a_graph_on_six_nodes_has_a_page(site):
     page = site.get(f"/graph/{canonical(graph('1->2, 2->3, 3->4, 4->5, 5->6')).id}")
     assert "Globally identifiable" in page.text

@@ -2,15 +2,13 @@ from typing import Annotated
 
 import typer
 
-from census.cli.options import Json, Timeout
+from census.cli.options import Json, OptionalGraph, Timeout
 from census.criteria.definitions import CRITERIA
 from census.errors import InputError
 
 
 def command(
-    graph: Annotated[
-        str | None, typer.Argument(metavar="[GRAPH]", help="Edge text, a census id, a file, or - for standard input.")
-    ] = None,
+    graph: OptionalGraph = None,
     criterion: Annotated[
         str | None,
         typer.Option(help=f"One of {', '.join(CRITERIA)}. By default, the first that identifies every edge."),

@@ -1,8 +1,5 @@
-"""`census compare`."""
-
-import json
-
 from census.cli.options import Data, Graph, Json, Timeout
+from census.cli.output import print_answer
 from census.errors import InputError
 from census.formats.read import read_graph
 from census.report.comparison import compare
@@ -22,4 +19,4 @@ def command(
     if first == second == "-":
         raise InputError("only one of the two graphs can come from standard input")
     comparison = compare(read_graph(first), read_graph(second), Census(data), Worker(), timeout)
-    print(json.dumps(comparison) if as_json else "\n".join(describe(comparison)))
+    print_answer(comparison, as_json, describe)

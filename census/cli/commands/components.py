@@ -1,11 +1,9 @@
-"""`census components`."""
-
-import json
 from typing import Annotated
 
 import typer
 
 from census.cli.options import Graph, Json
+from census.cli.output import print_answer
 from census.formats.read import read_graph
 from census.report import tools, tools_text
 
@@ -23,4 +21,4 @@ def command(
     Example: census components 'a -> b -> c -> d, a -> c, b <-> d'
     """
     answer = tools.components(read_graph(graph), expand)
-    print(json.dumps(answer) if as_json else "\n".join(tools_text.components(answer)))
+    print_answer(answer, as_json, tools_text.components)

@@ -1,5 +1,3 @@
-"""`census convert`."""
-
 import sys
 from typing import Annotated
 

@@ -1,12 +1,10 @@
-"""`census d-separation`."""
-
-import json
 from typing import Annotated
 
 import typer
 
 from census.cli.node_sets import HELP, read_nodes
 from census.cli.options import Graph, Json
+from census.cli.output import print_answer
 from census.formats.read import read_graph
 from census.report import tools, tools_text
 
@@ -25,4 +23,4 @@ def command(
     named = read_graph(graph)
     conditioned = [name for text in given or () for name in read_nodes(text, named)]
     answer = tools.d_separation(named, read_nodes(first, named), read_nodes(second, named), conditioned)
-    print(json.dumps(answer) if as_json else "\n".join(tools_text.d_separation(answer)))
+    print_answer(answer, as_json, tools_text.d_separation)

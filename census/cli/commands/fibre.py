@@ -1,11 +1,10 @@
-import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from census.cli.commands.fit import Decimal
-from census.cli.options import Graph, Json, Timeout
+from census.cli.options import Decimal, Graph, Json, Timeout
+from census.cli.output import print_answer
 
 
 def command(
@@ -28,4 +27,4 @@ def command(
     from census.report.fibre_text import fibre_text
 
     record = fibre(read_graph(graph), covariance, at=at, decimal=decimal, timeout=timeout)
-    print(json.dumps(record) if as_json else fibre_text(record))
+    print_answer(record, as_json, fibre_text)

@@ -1,12 +1,10 @@
-import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from census.cli.options import Graph, Json, Timeout
-
-Decimal = Annotated[str | None, typer.Option(help="The decimal mark, . or , where the file leaves it in doubt.")]
+from census.cli.options import Decimal, Graph, Json, Timeout
+from census.cli.output import print_answer
 
 
 def command(
@@ -34,4 +32,4 @@ def command(
 
     named = read_graph(graph)
     record = fit(named, data, sample_size, decimal=decimal, drop_incomplete=drop_incomplete, timeout=timeout)
-    print(json.dumps(record) if as_json else fit_text(record))
+    print_answer(record, as_json, fit_text)

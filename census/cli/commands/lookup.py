@@ -1,14 +1,15 @@
-import json
+from functools import partial
 from typing import Annotated
 
 import typer
 
-from census.cli.options import Data, Json, Timeout
+from census.cli.options import Data, Json, OptionalGraph, Timeout
+from census.cli.output import print_answer
 from census.errors import InputError
 from census.formats.lines import read_graph_lines
 from census.formats.read import read_graph
 from census.report.batch import records
-from census.report.record import build_record, checked_keys
+from census.report.record import build_record, listed_keys
 from census.report.subject import DEFAULT_TIMEOUT, Subject, effect_pairs
 from census.report.text import report_text
 from census.store.reader import Census
@@ -16,14 +17,13 @@ from census.worker import Worker
 
 
 def command(
-    graph: Annotated[
-        str | None, typer.Argument(metavar="GRAPH", help="Edge text, a census id, a file, or - for standard input.")
-    ] = None,
+    graph: OptionalGraph = None,
     as_json: Json = False,
     only: Annotated[str | None, typer.Option(metavar="KEY,KEY", help="Compute only these keys of the JSON.")] = None,
     effect: Annotated[list[str] | None, typer.Option(help='A total effect to identify, as "x -> y".')] = None,
     batch: Annotated[
-        str | None, typer.Option(metavar="FILE", help="A file, or -, with one graph a line; one answer each.")
+        str | None,
+        typer.Option(metavar="FILE", help="A file, or -, with one graph a line, or CSV with a column edges or id."),
     ] = None,
     timeout: Timeout = DEFAULT_TIMEOUT,
     data: Data = None,
@@ -32,8 +32,7 @@ def command(
 
     Example: census lookup "z -> x, x -> y, x <-> y"
     """
-    keys = None if only is None else [key.strip().lower() for key in only.split(",") if key.strip()]
-    checked_keys(keys)
+    keys = listed_keys(only)
     if graph is not None and batch is None:
         graphs = [read_graph(graph)]
         pairs = effect_pairs(graphs[0], effect or ())
@@ -44,6 +43,6 @@ def command(
     else:
         raise InputError("give either one GRAPH, or --batch FILE without --effect")
     for named, record in zip(graphs, answers, strict=True):
-        print(
-            json.dumps(record, ensure_ascii=False) if as_json else report_text(named, record, keys) + "\n" * bool(batch)
-        )
+        print_answer(record, as_json, partial(report_text, named, only=keys))
+        if batch and not as_json:
+            print()

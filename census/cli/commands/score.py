@@ -1,4 +1,3 @@
-import json
 import runpy
 from collections.abc import Callable
 from dataclasses import asdict
@@ -7,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from census.cli.options import Data, Json
+from census.cli.output import print_answer
 from census.errors import InputError
 
 
@@ -43,4 +43,4 @@ def command(
         raise InputError(f"name the function too, as in {verdicts}:criterion")
     criterion = _load(path, name) if path.endswith(".py") else verdicts
     result = score(criterion, nodes=nodes, acyclic=acyclic, column=column, examples=examples, data=data)
-    print(json.dumps(asdict(result)) if as_json else result)
+    print_answer(asdict(result), as_json, lambda _: str(result))

@@ -1,5 +1,3 @@
-"""`census serve`."""
-
 import socket
 import sys
 from typing import Annotated

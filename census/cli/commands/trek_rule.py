@@ -1,11 +1,9 @@
-"""`census trek-rule`."""
-
-import json
 from typing import Annotated
 
 import typer
 
 from census.cli.options import Graph, Json, Timeout
+from census.cli.output import print_answer
 from census.formats.read import read_graph
 from census.report import tools, tools_text
 from census.report.subject import DEFAULT_TIMEOUT
@@ -24,4 +22,4 @@ def command(
     Example: census trek-rule 'z -> x -> y, x <-> y' --pair x y --treks
     """
     answer = Worker().run(timeout, tools.trek_rule, read_graph(graph), pair, treks)
-    print(json.dumps(answer) if as_json else "\n".join(tools_text.trek_rule(answer)))
+    print_answer(answer, as_json, tools_text.trek_rule)

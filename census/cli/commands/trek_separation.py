@@ -1,12 +1,10 @@
-"""`census trek-separation`."""
-
-import json
 from typing import Annotated
 
 import typer
 
 from census.cli.node_sets import HELP, read_nodes
 from census.cli.options import Graph, Json
+from census.cli.output import print_answer
 from census.formats.read import read_graph
 from census.report import tools, tools_text
 
@@ -23,4 +21,4 @@ def command(
     """
     named = read_graph(graph)
     answer = tools.trek_separation(named, read_nodes(rows, named), read_nodes(columns, named))
-    print(json.dumps(answer) if as_json else "\n".join(tools_text.trek_separation(answer)))
+    print_answer(answer, as_json, tools_text.trek_separation)
