@@ -5,8 +5,8 @@ H[Y, P] has full column rank. Full rank at one point is therefore a proof.
 """
 
 from census.graph.structure import half_trek_reach
-from census.kernels.bits import members, size
-from census.kernels.jit import Matrix, Vector, kernel, matrix
+from census.kernels.bits import lowest, members, size
+from census.kernels.jit import Matrix, Vector, kernel, matrix, vector
 from census.kernels.linalg import rank
 
 VERDICTS = ("identifiable", "infinite", "inconclusive")
@@ -35,17 +35,37 @@ def allowed_sources(siblings: Vector, descendants: Vector, solved: int, head: in
 
 
 @kernel
+def _has_short_system(parents: Vector, siblings: Vector, sources: int, targets: int) -> bool:
+    """Whether a greedy choice gives each target a half-trek of its own with at most one edge."""
+    spare = sources & ~targets
+    for target in members(targets & ~sources):
+        options = spare & (siblings[target] | parents[target])
+        if not options:
+            return False
+        spare ^= 1 << lowest(options)
+    return True
+
+
+@kernel
 def half_trek_solved(parents: Vector, siblings: Vector, descendants: Vector, half_treks: Matrix, prime: int) -> int:
-    """The nodes whose incoming edges the criterion identifies."""
-    n = len(parents)
-    solved, previous = 0, -1
-    for head in range(n):
-        if not parents[head]:
-            solved |= 1 << head
-    while solved != previous:
+    """The nodes whose incoming edges the criterion identifies. H is read only when short half-treks are stuck."""
+    everything = (1 << len(parents)) - 1
+    # For each node, the sources that it has before any node is solved, and those with which its rank was too low.
+    first, refused = vector(len(parents)), vector(len(parents))
+    for head in range(len(parents)):
+        first[head] = allowed_sources(siblings, descendants, 0, head)
+    solved, stuck = 0, False
+    while True:
         previous = solved
-        for head in members((1 << n) - 1 & ~solved):
-            sources, needed = allowed_sources(siblings, descendants, solved, head), size(parents[head])
-            if size(sources) >= needed and system_rank(half_treks, sources, parents[head], prime) == needed:
-                solved |= 1 << head
-    return solved
+        for head in members(everything & ~solved):
+            sources, needed = first[head] | solved & ~siblings[head], size(parents[head])
+            if not stuck:
+                solved |= _has_short_system(parents, siblings, sources, parents[head]) << head
+            elif sources != refused[head] and size(sources) >= needed:
+                if system_rank(half_treks, sources, parents[head], prime) == needed:
+                    solved |= 1 << head
+                    break
+                refused[head] = sources
+        if solved == everything or (stuck and solved == previous):
+            return solved
+        stuck = solved == previous

@@ -6,10 +6,9 @@ from functools import lru_cache
 from census.criteria.halftrek import half_trek_solved
 from census.errors import LimitReached
 from census.graph.mixed import MixedGraph
-from census.identify.solutions import DEGREE, DIMENSION, INFINITE, UNDECIDED, Counts, Task, count_solutions
+from census.identify.generic import OnDemand, point_of
+from census.identify.solutions import DEGREE, DIMENSION, INFINITE, UNDECIDED, Counts, Task, count_once, count_solutions
 from census.kernels.field import PRIME, SECOND_PRIME, SMALL_PRIMES
-from census.kernels.jit import Matrix
-from census.kernels.sampling import model_point
 
 # Primes and a limit on the terms handled: first for the interpreter, where that is under a second; then for Singular.
 EFFORTS = (((PRIME, SECOND_PRIME), 400_000), (SMALL_PRIMES[:2], 10_000_000))
@@ -23,25 +22,31 @@ class Identification:
     degree: int | None
 
 
-@lru_cache(maxsize=2)
-def half_trek_sums(graph: MixedGraph) -> Matrix:
-    """H at a random point."""
-    return model_point(graph.parents, graph.siblings, 0, PRIME)[1]
-
-
 @lru_cache(maxsize=16)
 def half_trek_unsolved(graph: MixedGraph) -> int:
     """The nodes whose incoming edges the half-trek criterion does not identify."""
-    half_treks = half_trek_sums(graph)
+    half_treks = OnDemand(lambda row: point_of(graph).half_treks[row])
     return (1 << graph.n) - 1 & ~half_trek_solved(graph.parents, graph.siblings, graph.descendants, half_treks, PRIME)
 
 
 @lru_cache(maxsize=16)
+def _counted(graph: MixedGraph, thorough: bool) -> dict[int, Counts]:
+    """The counts that have been made, by their goals."""
+    return {}
+
+
 def count(graph: MixedGraph, goal: int, thorough: bool = False) -> Counts:
-    """`count_solutions` within a small limit on work; or, if `thorough`, by Singular without a limit."""
-    primes, work = EFFORTS[thorough]
+    """`count_solutions` within a small limit on work; or, if `thorough`, by Singular without a limit.
+
+    An earlier count with a higher goal serves as well, unless a limit stopped it.
+    """
+    counted, (primes, work) = _counted(graph, thorough), EFFORTS[thorough]
+    for reached, counts in counted.items():
+        if reached == goal or (reached > goal and UNDECIDED not in (counts.fibre_dimension, counts.degree)):
+            return counts
     task = Task(goal, 0, primes[0], work)
-    return count_solutions(graph.parents, graph.siblings, half_trek_unsolved(graph), task, primes[1])
+    counted[goal] = count_solutions(graph.parents, graph.siblings, half_trek_unsolved(graph), task, primes[1])
+    return counted[goal]
 
 
 def parameter_count(graph: MixedGraph) -> int:
@@ -67,6 +72,15 @@ def identification(graph: MixedGraph, quick: bool = False) -> Identification:
     if degree in (UNDECIDED, INFINITE):
         raise LimitReached("the fibre equations are too large")
     return Identification(model_dimension, True, degree)
+
+
+def has_degree_one(graph: MixedGraph) -> bool:
+    """Raises LimitReached as a quick `identification` does. One point is enough for a no."""
+    (prime, _), work = EFFORTS[False]
+    first = count_once(graph.parents, graph.siblings, half_trek_unsolved(graph), Task(DEGREE, 0, prime, work))
+    if first.degree == UNDECIDED:
+        raise LimitReached("the fibre equations are too large")
+    return first.degree == 1 and (not first.used_basis or identification(graph, quick=True).degree == 1)
 
 
 def injective_over_reals(degree: int | None) -> bool | None:

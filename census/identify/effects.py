@@ -16,12 +16,13 @@ from census.graph.decompose import blocks
 from census.graph.mixed import Edge, MixedGraph
 from census.graph.separation import minimal_separator
 from census.graph.structure import union_over
+from census.identify.echelon import field_matrix
 from census.identify.fibre import Fibre, make_fibre, propagate, restrict
 from census.identify.formulas import familiar
 from census.identify.formulas.answers import Answer
 from census.identify.formulas.familiar import Reason
 from census.identify.formulas.point import Point
-from census.identify.formulas.solver import SEED, STAGE_WORK, Solver
+from census.identify.formulas.solver import STAGE_WORK, Solver
 from census.identify.formulas.targets import TotalEffect
 from census.identify.residual import coefficient_polynomial, first_unknowns, residual_basis
 from census.identify.solutions import UNDECIDED
@@ -66,12 +67,13 @@ def _by_adjustment(solver: Solver, effect: TotalEffect) -> bool:
     ]
     if reasons and reasons[0] == Reason(familiar.BACK_DOOR):
         reasons[0] = Reason(familiar.REGRESSION)
+    variable = point.variables[outcome]
     reasons.sort(key=lambda reason: (bool(reason.instruments), len(reason.given)))
-    return any(solver.offer(effect, familiar.adjusted_ratio(point, cause, outcome, r), r) for r in reasons)
+    return any(solver.offer(effect, familiar.adjusted_step(point, cause, r).ratio(variable), r) for r in reasons)
 
 
 def count_effect_values(point: Point, effect: TotalEffect, degrees: Mapping[Edge, int | None]) -> int | None:
-    """None for infinitely many, `UNDECIDED` for a finite number that a limit hides. `point` has the seed `SEED`."""
+    """None for infinitely many, `UNDECIDED` for a finite number that a limit hides."""
     graph = point.graph
     nodes, sums = effect.path_sums(point)
     place = {node: i for i, node in enumerate(nodes)}
@@ -81,12 +83,12 @@ def count_effect_values(point: Point, effect: TotalEffect, degrees: Mapping[Edge
         return 1
     related = union_over(blocks(graph.parents, graph.siblings), unsettled)
     moving = [edge for edge in graph.directed if related >> edge[1] & 1 and degrees[edge] in (None, UNDECIDED)]
-    tangents, on_paths = Tangents(graph, moving, SEED), set(edges)
+    tangents, on_paths = Tangents(graph, moving, point), set(edges)
     gradient = [
-        int(sums[0, place[tail]] * sums[place[head], place[effect.outcome]]) if (tail, head) in on_paths else 0
+        sums[0, place[tail]] * sums[place[head], place[effect.outcome]] if (tail, head) in on_paths else 0
         for tail, head in moving
     ]
-    if any(tangents.rates([gradient])[0]):
+    if any(tangents.rates(field_matrix([gradient]))[0]):
         return None
     open_heads = related & mask_of(head for (_, head), values in degrees.items() if values != 1)
     fibre = make_fibre(graph.parents, graph.siblings, point.sigma, point.structure, ~open_heads, PRIME)

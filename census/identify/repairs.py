@@ -5,19 +5,22 @@ whose only edge points to the variable that it is for.
 """
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from random import Random
 from typing import NamedTuple
 
+from flint import nmod_mat
+
 from census.graph.decompose import Component
 from census.graph.mixed import Edge, MixedGraph
-from census.identify.smallest import Repairs, Search
+from census.graph.structure import union_over
+from census.identify.parameters import ParameterDegrees
+from census.identify.smallest import Rates, Repairs, Search
 from census.identify.solutions import UNDECIDED
 from census.identify.tangents import Tangents
+from census.kernels.bits import mask_of
 from census.kernels.field import PRIME
-from census.kernels.jit import Matrix
-from census.kernels.linalg import inverse, multiply
 
 # Whether a graph has degree 1. It may raise LimitReached.
 Judge = Callable[[MixedGraph], bool]
@@ -59,11 +62,33 @@ def surplus_edges(graph: MixedGraph, rng: Random | None = None) -> list[Removal]
     return rng.sample(backward, len(backward)) + rng.sample(bows, len(bows)) if rng else backward + bows
 
 
-def _removals(graph: MixedGraph, unsettled: list[Edge], tangents: Tangents, judge: Judge) -> Repairs[Removal]:
-    of_errors = tangents.rates(tangents.error_gradients(graph.bidirected))
-    rates: dict[Removal, Matrix] = {Removal(True, e): [row] for e, row in zip(graph.bidirected, of_errors, strict=True)}
-    rates |= {Removal(False, edge): [] for edge in graph.directed}
-    rates |= {Removal(False, edge): [row] for edge, row in zip(tangents.moving, tangents.basis, strict=True)}
+def _influential(graph: MixedGraph, unsettled: Collection[Edge], open_errors: Collection[Edge]) -> set[Removal]:
+    """The removals that can change the solutions, of which a repair needs one.
+
+    A second solution differs from the first on the `unsettled` edges alone. In those differences, the equations
+    involve only the treks to their tails. So it outlasts the loss of an edge that is on no such trek, has the same
+    value in both, and is on no cycle whose determinant could then vanish.
+    """
+    above = union_over(graph.ancestors, mask_of(tail for tail, _ in unsettled))
+    heads = mask_of(head for _, head in unsettled)
+    between = union_over(graph.ancestors, heads) & union_over(graph.descendants, heads)
+    return {
+        Removal(False, (a, b))
+        for a, b in graph.directed
+        if above >> b & 1 or (between & graph.ancestors[a]) >> b & 1 or (a, b) in unsettled
+    } | {Removal(True, (a, b)) for a, b in graph.bidirected if above & (1 << a | 1 << b) or (a, b) in open_errors}
+
+
+def _removals(tangents: Tangents, unsettled: set[Edge], open_errors: set[Edge], judge: Judge) -> Repairs[Removal]:
+    graph = tangents.point.graph
+    errors = [edge for edge in graph.bidirected if edge in open_errors]
+    of_errors = dict(zip(errors, tangents.rates(tangents.error_gradients(errors)), strict=True))
+    of_coefficients = dict(zip(tangents.moving, tangents.basis.tolist(), strict=True))
+    rates = {
+        Removal(bidirected, edge): [rows[edge]] if any(rows.get(edge, ())) else []
+        for bidirected, edges, rows in ((True, graph.bidirected, of_errors), (False, graph.directed, of_coefficients))
+        for edge in edges
+    }
     heads, surplus = {head for _, head in unsettled}, set(surplus_edges(graph))
 
     def promise(removal: Removal) -> tuple[int, bool]:
@@ -71,41 +96,48 @@ def _removals(graph: MixedGraph, unsettled: list[Edge], tangents: Tangents, judg
         return len(heads.intersection(edge)) if bidirected else 2 * (edge in unsettled), removal in surplus
 
     rates = {removal: rates[removal] for removal in sorted(rates, key=promise, reverse=True)}
-    return Search(rates, tangents.dimension, partial(surplus_edges, graph), partial(without, graph), judge).run()
+    sure, changed = partial(surplus_edges, graph), partial(without, graph)
+    return Search(rates, tangents.dimension, _influential(graph, unsettled, open_errors), sure, changed, judge).run()
 
 
-def _instruments(
-    graph: MixedGraph, block: list[int], unsettled: list[Edge], tangents: Tangents, judge: Judge
-) -> Repairs[int]:
-    """An instrument for v is uncorrelated with the error of every other node: one more equation for each."""
-    paths = inverse(tangents.structure, PRIME)
-    rates: dict[int, Matrix] = {node: [] for node in block}
-    for head in sorted({head for _, head in tangents.moving}) if tangents.dimension else ():
-        rows = [i for i, edge in enumerate(tangents.moving) if edge[1] == head]
-        gradients = [[paths[node][tangents.moving[i][0]] for i in rows] for node in block]
-        for node, row in zip(block, multiply(gradients, [tangents.basis[i] for i in rows], PRIME), strict=True):
-            rates[node] += [row] * (node != head and any(row))
+def _instruments(tangents: Tangents, block: list[int], unsettled: set[Edge], judge: Judge) -> Repairs[int]:
+    """An instrument for v is uncorrelated with the error of every other node: one more equation for each.
+
+    Every solution meets those equations unless a directed path leads from v to an unsettled edge into another node.
+    """
+    graph, paths = tangents.point.graph, tangents.point.paths_matrix
+    affected = {
+        node: sorted({head for tail, head in unsettled if head != node and graph.ancestors[tail] >> node & 1})
+        for node in block
+    }
+    equations = [(node, head) for node in block for head in affected[node] if tangents.into[head]]
+    gradients = nmod_mat(len(equations), len(tangents.moving), PRIME)
+    for row, (node, head) in enumerate(equations):
+        for place, tail in tangents.into[head]:
+            gradients[row, place] = paths[node, tail]
+    rates: dict[int, Rates] = {node: [] for node in block if affected[node]}
+    for (node, _), rate in zip(equations, tangents.rates(gradients), strict=True):
+        rates[node] += [rate] * any(rate)
     tails = Counter(tail for tail, _ in unsettled)
-    rates = {node: rates[node] for node in sorted(block, key=lambda v: (len(rates[v]), tails[v]), reverse=True)}
-    # With an instrument for each of these, the half-trek criterion needs no others but the parents outside.
-    causes = [node for node in rates if graph.children[node]]
+    rates = {node: rates[node] for node in sorted(rates, key=lambda v: (len(rates[v]), tails[v]), reverse=True)}
+    # An instrument for every cause satisfies the half-trek criterion, and those that are left out change nothing.
+    causes = list(rates)
 
     def sure(rng: Random | None) -> list[int]:
         return rng.sample(causes, len(causes)) if rng else causes
 
-    return Search(rates, tangents.dimension, sure, partial(with_instruments, graph), judge).run()
+    return Search(rates, tangents.dimension, rates, sure, partial(with_instruments, graph), judge).run()
 
 
-def repair(
-    component: Component, degrees: Mapping[Edge, int | None], judge: Judge
-) -> tuple[Repairs[Removal], Repairs[int]]:
+def repair(component: Component, degrees: ParameterDegrees, judge: Judge) -> tuple[Repairs[Removal], Repairs[int]]:
     """Removals and instruments for a component that is not identified, in the component's own labels.
 
-    `degrees` has the numbers of values of the coefficients of the whole graph.
+    `degrees` are those of the whole graph.
     """
     graph, nodes = component.graph, component.nodes
-    unsettled = [(a, b) for a, b in graph.directed if degrees[nodes[a], nodes[b]] != 1]
-    moving = [(a, b) for a, b in unsettled if degrees[nodes[a], nodes[b]] in (None, UNDECIDED)]
-    tangents = Tangents(graph, moving)
+    values = {(a, b): degrees.coefficients[nodes[a], nodes[b]] for a, b in graph.directed}
+    unsettled = {edge for edge in values if values[edge] != 1}
+    open_errors = {(a, b) for a, b in graph.bidirected if degrees.errors[nodes[a], nodes[b]] != 1}
+    tangents = Tangents(graph, [edge for edge in values if values[edge] in (None, UNDECIDED)])
     block = [i for i, node in enumerate(nodes) if component.block >> node & 1]
-    return _removals(graph, unsettled, tangents, judge), _instruments(graph, block, unsettled, tangents, judge)
+    return _removals(tangents, unsettled, open_errors, judge), _instruments(tangents, block, unsettled, judge)

@@ -5,20 +5,21 @@ condition, which gives a lower bound and discards most sets. The degree is compu
 """
 
 import random
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import combinations
 from math import comb
 from typing import Generic, TypeVar
 
+from flint import nmod
+
 from census.errors import LimitReached
 from census.graph.mixed import MixedGraph
 from census.identify.degree import half_trek_unsolved
+from census.identify.echelon import field_matrix, independent_rows
+from census.identify.tangents import Tangents
 from census.kernels.bits import members
-from census.kernels.field import PRIME
-from census.kernels.jit import Matrix
-from census.kernels.linalg import null_space, rank
 
 # The half-trek criterion on n nodes counts as n² + OVERHEAD of work. A degree is DEGREE_COST times that, and more
 # with every coefficient that the criterion leaves. The limit is about half a second.
@@ -30,6 +31,7 @@ ALL_TRIED = 500
 SAMPLE = 24
 
 Change = TypeVar("Change")
+Rates = list[list[nmod]]
 
 
 @dataclass
@@ -49,12 +51,14 @@ class Repairs(Generic[Change]):
 class Search(Generic[Change]):
     """`rates` has, for each change, the conditions that it puts on the `dimension` directions of the fibre.
 
-    Its first changes are the most promising. `sure(None)` is a set that is known to work; given a generator, it
-    may vary. `has_degree_one` is asked where the half-trek criterion fails, and may raise LimitReached.
+    No condition is zero, and the first changes are the most promising. A set without an `influential` one cannot
+    work. `sure(None)` is a set that is known to work; given a generator, it may vary. `has_degree_one` is asked where
+    the half-trek criterion fails on a finite-to-one graph, and may raise LimitReached.
     """
 
-    rates: dict[Change, Matrix]
+    rates: dict[Change, Rates]
     dimension: int
+    influential: Container[Change]
     sure: Callable[[random.Random | None], Sequence[Change]]
     changed: Callable[[Sequence[Change]], MixedGraph]
     has_degree_one: Callable[[MixedGraph], bool]
@@ -68,7 +72,7 @@ class Search(Generic[Change]):
             for size in range(found.at_least, len(sure) + 1):
                 # If the set is only just large enough, each change in it must stop some direction.
                 tight = size * strongest == self.dimension
-                self._try([c for c, rows in self.rates.items() if not tight or any(map(any, rows))], size, found)
+                self._try([c for c, rows in self.rates.items() if not tight or rows], size, found)
                 if found.sets:
                     break
         found.sets = found.sets or [self._short_set(sure, found.at_least)]
@@ -122,19 +126,22 @@ class Search(Generic[Change]):
         return not half_trek_unsolved(graph)
 
     def _by_degree(self, graph: MixedGraph) -> bool | None:
-        unknowns = [graph.parents[head].bit_count() for head in members(half_trek_unsolved(graph))]
+        unsolved = half_trek_unsolved(graph)
+        unknowns = [graph.parents[head].bit_count() for head in members(unsolved)]
         work = DEGREE_COST * (graph.n**2 + OVERHEAD) + sum(unknowns) * len(unknowns) ** 2
         if work <= self.work_left:
             self._spend(work)
             with suppress(LimitReached):
-                return self.has_degree_one(graph)
+                doubtful = [edge for edge in graph.directed if unsolved >> edge[1] & 1]
+                return not Tangents(graph, doubtful).dimension and self.has_degree_one(graph)
         return None
 
     def _all_sets(self, changes: list[Change], size: int) -> Iterator[tuple[Change, ...]]:
         for chosen in combinations(changes, size):
             rows = [row for change in chosen for row in self.rates[change]]
             self._spend(len(rows) * self.dimension // 16)
-            if len(rows) >= self.dimension and rank(rows, len(rows), self.dimension, PRIME) == self.dimension:
+            enough = len(rows) >= self.dimension and any(change in self.influential for change in chosen)
+            if enough and field_matrix(rows).rank() == self.dimension:
                 yield chosen
 
     def _some_sets(self, changes: list[Change], size: int) -> Iterator[tuple[Change, ...]]:
@@ -152,6 +159,5 @@ class Search(Generic[Change]):
         """The changes that stop a direction which those before them leave."""
         owners = [change for change in order for _ in self.rates[change]]
         self._spend(len(owners) * self.dimension // 16)
-        columns = [list(column) for column in zip(*(row for c in order for row in self.rates[c]), strict=True)]
-        redundant = null_space(columns, len(columns), len(owners), PRIME)[1] if columns else -1
-        return list({owner: None for row, owner in enumerate(owners) if not redundant >> row & 1})
+        rows = [row for change in order for row in self.rates[change]]
+        return list({owners[row]: None for row in independent_rows(rows)})

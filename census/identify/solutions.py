@@ -191,7 +191,8 @@ def _count_component(parents: Vector, siblings: Vector, task: Task) -> tuple[int
 
 
 @kernel
-def _count_once(parents: Vector, siblings: Vector, unsolved: int, task: Task) -> Counts:
+def count_once(parents: Vector, siblings: Vector, unsolved: int, task: Task) -> Counts:
+    """`count_solutions` at the one point of `task`."""
     n = len(parents) if task.goal == PARAMETERS else 0
     coefficients, errors = matrix(n, n), matrix(n, n)
     for node in range(n):
@@ -199,7 +200,8 @@ def _count_once(parents: Vector, siblings: Vector, unsolved: int, task: Task) ->
             coefficients[other][node] = 1
         for other in members(siblings[node] | 1 << node):
             errors[other][node] = 1
-    block_of, dimension, points, used_basis = blocks(parents, siblings), 0, 1, False
+    block_of = blocks(parents, siblings) if unsolved else vector(0)
+    dimension, points, used_basis = 0, 1, False
     while unsolved:
         block = block_of[lowest(unsolved)]
         unsolved &= ~block
@@ -236,12 +238,12 @@ def count_solutions(parents: Vector, siblings: Vector, unsolved: int, task: Task
     A count that needed a Gröbner basis is accepted once independent points over two primes agree on it.
     """
     for attempt in range(8):
-        first = _count_once(
+        first = count_once(
             parents, siblings, unsolved, Task(task.goal, mix(task.seed, 2 * attempt), task.prime, task.work_limit)
         )
         if not first.used_basis or task.goal == DIMENSION or (task.goal == DEGREE and first.degree == UNDECIDED):
             return first
         second = Task(task.goal, mix(task.seed, 2 * attempt + 1), second_prime, task.work_limit)
-        if _agree(first, _count_once(parents, siblings, unsolved, second)):
+        if _agree(first, count_once(parents, siblings, unsolved, second)):
             return first
     raise ArithmeticError("independent points keep disagreeing on a number of solutions")

@@ -1,15 +1,15 @@
-"""The directions in which the coefficients can move while Σ stays as it is, at a random point of a model."""
+"""The directions in which the coefficients can move while Σ stays as it is, at a generic point of a model."""
 
 from collections.abc import Sequence
 
+from flint import nmod, nmod_mat
+
 from census.errors import LimitReached
 from census.graph.mixed import Edge, MixedGraph
-from census.identify.jacobian import error_gradient
+from census.identify.echelon import reduced_form
+from census.identify.generic import GenericPoint, point_of
 from census.kernels.bits import mask_of, members
 from census.kernels.field import PRIME
-from census.kernels.jit import Matrix, matrix
-from census.kernels.linalg import multiply, null_space
-from census.kernels.sampling import model_point
 
 MAX_ENTRIES = 3_000_000
 
@@ -17,31 +17,40 @@ MAX_ENTRIES = 3_000_000
 class Tangents:
     """`moving` holds at least the edges, of whole mixed components, whose coefficients take infinitely many values.
 
-    `basis` has a row for each of those edges and a column for each of the fibre's dimensions.
+    `basis` has a row for each of those edges and a column for each of the fibre's dimensions. The coefficients at
+    the set of places `free` are coordinates on the fibre.
     """
 
-    def __init__(self, graph: MixedGraph, moving: Sequence[Edge], seed: int = 0) -> None:
-        self.moving = moving
-        self.structure, half_treks, self.sigma = model_point(graph.parents, graph.siblings, seed, PRIME)
-        columns = list(zip(*half_treks, strict=True))
-        self._heads, self._slopes = [head for _, head in moving], [columns[tail] for tail, _ in moving]
-        heads, everything = mask_of(self._heads), (1 << graph.n) - 1
+    def __init__(self, graph: MixedGraph, moving: Sequence[Edge], point: GenericPoint | None = None) -> None:
+        self.point, self.moving = point or point_of(graph), moving
+        # For each node, the moving edges into it, as their places and their tails.
+        self.into: list[list[tuple[int, int]]] = [[] for _ in range(graph.n)]
+        for place, (tail, head) in enumerate(moving):
+            self.into[head].append((place, tail))
+        heads, everything = mask_of(head for _, head in moving), (1 << graph.n) - 1
         pairs = [
             (a, b) for a in members(heads) for b in members(everything & ~graph.siblings[a] & ~(heads & (2 << a) - 1))
         ]
-        jacobian = self.error_gradients(pairs)
-        self.basis: Matrix
-        self.basis, self.free = null_space(jacobian, len(pairs), len(moving), PRIME) if moving else ([], 0)
+        pivots, reduced = reduced_form(self.error_gradients(pairs))
+        self.free = (1 << len(moving)) - 1 & ~mask_of(pivots)
         self.dimension = self.free.bit_count()
+        self.basis = nmod_mat(len(moving), self.dimension, PRIME)
+        for direction, column in enumerate(members(self.free)):
+            self.basis[column, direction] = -1
+            for row, pivot in enumerate(pivots):
+                self.basis[pivot, direction] = reduced[row, column]
 
-    def error_gradients(self, pairs: Sequence[Edge]) -> Matrix:
+    def error_gradients(self, pairs: Sequence[Edge]) -> nmod_mat:
+        """Those of the entries of Ω, up to a constant: the rows of J."""
         if len(pairs) * len(self.moving) > MAX_ENTRIES:
             raise LimitReached("too many coefficients are unidentified for the Jacobian to be written out")
-        gradients = matrix(len(pairs), len(self.moving))
-        for row, (a, b) in enumerate(pairs):
-            error_gradient(self._heads, self._slopes, a, b, gradients, row)
+        gradients, half_treks = nmod_mat(len(pairs), len(self.moving), PRIME), self.point.half_trek_matrix
+        for row, pair in enumerate(pairs):
+            for head, other in pair, pair[::-1]:
+                for place, tail in self.into[head]:
+                    gradients[row, place] = half_treks[other, tail]
         return gradients
 
-    def rates(self, gradients: Matrix) -> Matrix:
+    def rates(self, gradients: nmod_mat) -> list[list[nmod]]:
         """The derivatives along the fibre of the functions that have these gradients."""
-        return multiply(gradients, self.basis, PRIME) if gradients and self.dimension else [[] for _ in gradients]
+        return (gradients * self.basis).tolist()

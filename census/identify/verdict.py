@@ -5,7 +5,8 @@ from census.errors import LimitReached
 from census.graph.decompose import restrict_to_heads
 from census.graph.label import pair_count
 from census.graph.mixed import MixedGraph
-from census.identify.degree import dimension, half_trek_sums, half_trek_unsolved, parameter_count
+from census.identify.degree import dimension, half_trek_unsolved, parameter_count
+from census.identify.generic import point_of
 from census.identify.jacobian import count_equations, edge_columns, fill_edge_slopes
 from census.identify.necessary import passes_necessary_condition, random_scales
 from census.identify.solutions import MAX_JACOBIAN_ENTRIES
@@ -15,9 +16,9 @@ from census.kernels.jit import matrix
 
 
 def _may_be_finite(graph: MixedGraph, unsolved: int) -> bool:
-    n, everything, half_treks = graph.n, (1 << graph.n) - 1, half_trek_sums(graph)
-    if parameter_count(graph) > pair_count(n + 1):
+    if parameter_count(graph) > pair_count(graph.n + 1):
         return False
+    n, everything, half_treks = graph.n, (1 << graph.n) - 1, point_of(graph).half_treks
     for head in members(unsolved):
         sources = everything & ~(graph.siblings[head] | 1 << head)
         if system_rank(half_treks, sources, graph.parents[head], PRIME) < size(graph.parents[head]):

@@ -90,7 +90,7 @@ def test_a_limit_leaves_the_degree_undecided(monkeypatch):
         identification(cycle, quick=True)
     assert not parameter_degrees(cycle, quick=True).decided
     assert identification(cycle).degree == 2
-    count.cache_clear()
+    degree._counted.cache_clear()
 
 
 def test_error_covariances_can_be_identified_in_a_model_that_is_not():

@@ -17,8 +17,9 @@ from census.identify.formulas.answers import Answers
 from census.identify.formulas.expression import Expression, Ratio, product
 from census.identify.formulas.familiar import Reason
 from census.identify.formulas.leftover import Setting
-from census.identify.formulas.linear import Space, cramer, instruments, linear_steps, propagate, whole_space
-from census.identify.formulas.point import Combination, Point
+from census.identify.formulas.linear import Space, instruments, propagate, whole_space
+from census.identify.formulas.point import Combination, Point, Residual
+from census.identify.formulas.steps import Step, linear_steps
 from census.identify.formulas.targets import Coefficient
 from census.identify.formulas.text import read_renamed
 from census.kernels.bits import lowest, members
@@ -42,7 +43,6 @@ class Coefficients:
     def __init__(self, point: Point, degrees: Mapping[Edge, int | None], stored: Stored = dict) -> None:
         self.point, self.graph, self.degrees, self._stored = point, point.graph, degrees, stored
         self.answers = Answers(point)
-        self.known: list[dict[int, Expression]] = [{} for _ in range(self.graph.n)]
         # For each node, the parents whose coefficients are identified and have no formula yet.
         self.wanted = [0] * self.graph.n
         for (tail, head), degree in degrees.items():
@@ -50,20 +50,15 @@ class Coefficients:
         # The heads of the coefficients whose formulas are too large.
         self.left_out = 0
         self.eliminated: list[Edge] = []
-        self._whole: dict[int, Space] = {}
+        # Each node less the effects of its known parents.
+        self.residuals = list(point.variables)
         self._propagated: tuple[dict[int, Space], list[Combination]] | None = None
         self._branches: dict[Edge, Branch] = {}
-
-    def whole(self, head: int) -> Space:
-        """The space that the known coefficients leave for a node's error. Its base is the node's residual."""
-        if head not in self._whole:
-            self._whole[head] = whole_space(self.point, head, self.known[head])
-        return self._whole[head]
 
     def propagated(self) -> tuple[dict[int, Space], list[Combination]]:
         """The spaces that all linear equations leave, and the instruments that those used."""
         if self._propagated is None:
-            self._propagated = propagate({head: self.whole(head) for head in range(self.graph.n)}, self._plain_pool())
+            self._propagated = propagate(dict(enumerate(map(whole_space, self.residuals))), self._plain_pool())
         return self._propagated
 
     @cached_property
@@ -93,7 +88,7 @@ class Coefficients:
         return len(self.propagated()[0][edge[1]].directions)
 
     def _setting(self, edge: Edge) -> Setting:
-        return Setting(self.point, self.known, self.propagated()[1], self.blocks[edge[1]])
+        return Setting(self.point, self.residuals, self.propagated()[1], self.blocks[edge[1]])
 
     def solve_familiar(self) -> None:
         heads = sorted(self._open_heads(), key=lambda head: self.graph.parents[head].bit_count())
@@ -103,22 +98,23 @@ class Coefficients:
                 self.answers[Coefficient(tail, head)].reason = Reason(familiar.REGRESSION)
         for head in heads:
             if head in regressions:
-                self._solve_head(head, self.whole(head).directions, familiar.REGRESSION)
+                self._solve_head(head, whole_space(self.residuals[head]).directions, familiar.REGRESSION)
                 continue
             for tail, reason in familiar.edge_reasons(self.point, head, self.wanted[head]):
                 self.answers[Coefficient(tail, head)].reason = reason
                 if len(reason.given) < MAX_UNKNOWNS:
-                    self._add(tail, head, familiar.adjusted_ratio(self.point, tail, head, reason), reason)
+                    self._add_step(familiar.adjusted_step(self.point, tail, reason), self.point.variables[head], reason)
 
     def solve_by_half_treks(self, name: str = familiar.HALF_TREK_SET) -> None:
         progress = True
         while progress and any(self.wanted):
             progress = False
             for head in self._open_heads():
-                progress |= self._solve_head(head, self._plain_pool(), name)
+                progress |= bool(self.answers.room) and self._solve_head(head, self._plain_pool(), name)
 
     def solve_by_algebra(self) -> None:
-        while any(self.wanted) and (self._by_any_instruments() or self._by_minors() or self._by_elimination()):
+        methods = self._by_any_instruments, self._by_minors, self._by_elimination
+        while any(self.wanted) and self.answers.room and any(method() for method in methods):
             self.solve_by_half_treks(familiar.ALGEBRA)
 
     def _open_heads(self) -> list[int]:
@@ -126,36 +122,42 @@ class Coefficients:
 
     def _plain_pool(self) -> list[Combination]:
         """The variables, and the residuals of those with a known coefficient."""
-        nodes = range(self.graph.n)
         self.point.spend(self.graph.n)
-        return [*map(self.point.variable, nodes), *(self.whole(node).base for node in nodes if self.known[node])]
+        return [*self.point.variables, *[residual for residual in self.residuals if residual.known]]
 
-    def _add(self, tail: int, head: int, ratio: Ratio, reason: Reason, text: str | None = None) -> bool:
-        """Record a formula. One that is too large leaves its coefficient unknown, and is not sought again."""
-        answer = self.answers[Coefficient(tail, head)]
+    def _add_step(self, step: Step, outcome: Residual, reason: Reason) -> bool:
+        target, residuals = Coefficient(step.cause, outcome.node), [row for row in step.rows if type(row) is Residual]
+        if len(residuals) < len(step.rows):
+            return self._record(target, reason, self.answers.add_formula(target, step.ratio(outcome)))
+        return self._record(
+            target, reason, self.answers.add_solution(target, residuals, [*step.given, step.cause], outcome)
+        )
+
+    def _record(self, target: Coefficient, reason: Reason, has_formula: bool) -> bool:
+        """A formula that was too large leaves its coefficient unknown, and is not sought again."""
+        tail, head, answer = target.tail, target.head, self.answers[target]
         answer.reason = answer.reason or reason
         self.wanted[head] &= ~(1 << tail)
-        if not self.answers.add_formula(Coefficient(tail, head), ratio, text):
+        if not has_formula:
             self.left_out |= 1 << head
             return False
-        self.known[head] = self.known[head] | {tail: self.point.coefficient(tail, head)}
-        self._whole.pop(head, None)
+        self.residuals[head] = Residual(self.point, head, (*self.residuals[head].known, tail))
         self._propagated, self._branches = None, {}
         return True
 
     def _solve_head(self, head: int, pool: list[Combination], name: str) -> bool:
-        if len(self.whole(head).directions) > MAX_UNKNOWNS:
+        before = self.residuals[head]
+        tails = list(members(before.unknown))
+        if len(tails) > MAX_UNKNOWNS:
             self.wanted[head] = 0
             self.left_out |= 1 << head
             return False
-        before = len(self.known[head])
-        for cause, rows, given in linear_steps(self.whole(head), instruments(head, pool)):
-            sources = tuple(sorted({row.node for row in rows})) if name == familiar.HALF_TREK_SET else ()
-            ratio = cramer(rows, given, cause, self.whole(head).base)
-            if not self._add(cause.node, head, ratio, Reason(name, sources)):
+        for step in linear_steps(tails, instruments(head, pool)):
+            sources = tuple(sorted({row.node for row in step.rows})) if name == familiar.HALF_TREK_SET else ()
+            if not self._add_step(step, self.residuals[head], Reason(name, sources)):
                 self.wanted[head] = 0
                 break
-        return len(self.known[head]) > before
+        return self.residuals[head] is not before
 
     def _by_any_instruments(self) -> bool:
         pool = self.propagated()[1]
@@ -165,16 +167,15 @@ class Coefficients:
         graph, point = self.graph, self.point
         for head in self._open_heads():
             point.spend(min(graph.n**4, 400_000))
-            unknown = sum(1 << direction.node for direction in self.whole(head).directions)
+            unknown = self.residuals[head].unknown
             # The theorem bars cycles through the head, but any identity that holds at the point will do.
             children = [0] * graph.n if graph.descendants[head] & graph.parents[head] else graph.children
             tails, rows, columns, _ = smallest_minor(
                 graph.parents, children, unknown, point.structure, point.sigma, head
             )
             if tails & self.wanted[head]:
-                sources, given = (list(map(point.variable, members(nodes))) for nodes in (rows, columns))
-                ratio = cramer(sources, given, point.variable(lowest(tails)), self.whole(head).base)
-                self._add(lowest(tails), head, ratio, Reason(familiar.ALGEBRA))
+                step = Step(lowest(tails), [point.variables[node] for node in members(rows)], list(members(columns)))
+                self._add_step(step, self.residuals[head], Reason(familiar.ALGEBRA))
                 return True
         return False
 
@@ -202,11 +203,14 @@ class Coefficients:
         return False
 
     def _add_eliminated(self, edge: Edge, ratio: Ratio, text: str | None = None) -> bool:
-        if self._add(*edge, ratio, Reason(familiar.ALGEBRA), text):
+        target = Coefficient(*edge)
+        if self._record(target, Reason(familiar.ALGEBRA), self.answers.add_formula(target, ratio, text)):
             self.eliminated.append(edge)
         return True
 
     def _stored_symbol(self, name: str) -> Expression:
         letter, first, second = name.split("_")
         a, b = int(first) - 1, int(second) - 1
-        return self.point.covariance(a, b) if letter == "s" else self.known[b][a]
+        if letter == "l" and a not in self.residuals[b].known:
+            raise KeyError(name)
+        return self.point.covariance(a, b) if letter == "s" else self.point.coefficient(a, b)

@@ -5,6 +5,7 @@ prime field, or a polynomial over that field if the expression involves the one 
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from itertools import combinations
 from math import prod
 from typing import Any, NamedTuple
@@ -115,8 +116,22 @@ def at(polynomial: Expression, root: nmod) -> nmod:
     return polynomial.value(root) if type(polynomial.value) is nmod_poly else polynomial.value
 
 
+@lru_cache(maxsize=1024)
+def laplace_terms(columns: tuple[int, ...]) -> list[tuple[int, tuple[int, ...], tuple[int, ...]]]:
+    """The signs, and the columns for the upper and the lower rows. Halving the rows keeps the expansion shortest."""
+    half = len(columns) // 2
+    return [
+        (
+            (-1) ** (sum(chosen) - half * (half - 1) // 2),
+            tuple(columns[i] for i in chosen),
+            tuple(column for i, column in enumerate(columns) if i not in chosen),
+        )
+        for chosen in combinations(range(len(columns)), half)
+    ]
+
+
 class Minors:
-    """The written-out minors of a matrix. Laplace's expansion halves the rows, which keeps them shortest."""
+    """The written-out minors of a matrix."""
 
     def __init__(self, rows: Sequence[Sequence[Expression]]) -> None:
         self._rows = rows
@@ -130,13 +145,11 @@ class Minors:
         if order > MAX_WRITTEN_ORDER:
             raise LimitReached("a determinant is too large to write out")
         if (first, columns) not in self._known:
-            half, terms = order // 2, []
-            for chosen in combinations(range(order), half):
-                upper = self.minor(tuple(columns[i] for i in chosen), first)
-                if upper is not ZERO:
-                    lower = self.minor(tuple(c for i, c in enumerate(columns) if i not in chosen), first + half)
-                    terms.append(((-1) ** (sum(chosen) - half * (half - 1) // 2), (upper, lower)))
-            self._known[first, columns] = total(terms)
+            self._known[first, columns] = total(
+                (sign, (above, self.minor(lower, first + order // 2)))
+                for sign, upper, lower in laplace_terms(columns)
+                if (above := self.minor(upper, first)) is not ZERO
+            )
         return self._known[first, columns]
 
 

@@ -6,9 +6,8 @@ from typing import NamedTuple
 from census.criteria.instruments import conditioning_set
 from census.graph.mixed import MixedGraph
 from census.graph.structure import reach, union_over
-from census.identify.formulas.expression import Ratio
-from census.identify.formulas.linear import cramer
 from census.identify.formulas.point import Point
+from census.identify.formulas.steps import Step
 from census.kernels.bits import members
 from census.kernels.field import PRIME
 
@@ -41,11 +40,11 @@ def adjustment(cause: int, instrument: int, given: int) -> Reason:
     return Reason(CONDITIONAL_INSTRUMENT if given else INSTRUMENT, (instrument,), tuple(members(given)))
 
 
-def adjusted_ratio(point: Point, cause: int, outcome: int, reason: Reason) -> Ratio:
-    """The formula of an `adjustment`."""
-    given = list(map(point.variable, reason.given))
-    instrument = point.variable(reason.instruments[0] if reason.instruments else cause)
-    return cramer([*given, instrument], given, point.variable(cause), point.variable(outcome))
+def adjusted_step(point: Point, cause: int, reason: Reason) -> Step:
+    """The equations of an `adjustment`."""
+    return Step(
+        cause, [point.variables[node] for node in (*reason.given, *(reason.instruments or [cause]))], [*reason.given]
+    )
 
 
 def is_regression(graph: MixedGraph, head: int) -> bool:
@@ -53,14 +52,14 @@ def is_regression(graph: MixedGraph, head: int) -> bool:
     return not union_over(graph.ancestors, graph.parents[head]) & (graph.siblings[head] | 1 << head)
 
 
-def nearby(graph: MixedGraph, node: int, allowed: int) -> Iterator[int]:
-    """The allowed nodes in order of distance from `node`, in whole layers."""
+def nearby(graph: MixedGraph, node: int, allowed: int, hopeless: int = 0) -> Iterator[int]:
+    """The allowed nodes in order of distance from `node`, in whole layers, but for the `hopeless` ones."""
     met = layer = 1 << node
-    while layer and (met & allowed).bit_count() <= NEARBY:
+    while layer and allowed & ~hopeless & ~met and (met & allowed).bit_count() <= NEARBY:
         layer = union_over(graph.parents, layer) | union_over(graph.siblings, layer) | union_over(graph.children, layer)
         layer &= ~met
         met |= layer
-        yield from members(layer & allowed)
+        yield from members(layer & allowed & ~hopeless)
 
 
 def edge_reasons(point: Point, head: int, tails: int) -> Iterator[tuple[int, Reason]]:
@@ -70,14 +69,17 @@ def edge_reasons(point: Point, head: int, tails: int) -> Iterator[tuple[int, Rea
     candidates = allowed & ~graph.siblings[head]
     blankets: dict[int, int] = {}
 
-    def conditioned(tail: int, instrument: int, others: int, upstream: int) -> Reason | None:
-        # No set separates the head from the parents of its district, which rules out most nodes at little cost.
-        within = upstream | graph.ancestors[instrument] | 1 << head
+    def blanket(within: int) -> int:
+        """No set separates the head from its district in an ancestral set, nor from its parents and siblings."""
         if within not in blankets:
             district = reach(graph.siblings, 1 << head, within) & ~(1 << head)
-            blankets[within] = district | union_over(graph.parents, district)
+            blankets[within] = district | union_over(graph.parents, district) | union_over(graph.siblings, district)
             point.spend(district.bit_count())
-        if (blankets[within] | others) >> instrument & 1:
+        return blankets[within]
+
+    def conditioned(tail: int, instrument: int, upstream: int) -> Reason | None:
+        within = upstream | graph.ancestors[instrument]
+        if blanket(within) >> instrument & 1:
             return None
         point.spend(4 * within.bit_count() + graph.n // 8)
         given = conditioning_set(graph.parents, graph.siblings, allowed, tail, head, instrument)
@@ -86,19 +88,20 @@ def edge_reasons(point: Point, head: int, tails: int) -> Iterator[tuple[int, Rea
     def reasons(tail: int) -> Iterator[Reason | None]:
         others = graph.parents[head] & ~(1 << tail)
         upstream = union_over(graph.ancestors, others)
-        if candidates >> tail & 1:
-            yield conditioned(tail, tail, others, upstream)
+        hopeless = others | blanket(upstream)
+        if (candidates & ~hopeless) >> tail & 1:
+            yield conditioned(tail, tail, upstream)
         point.spend(graph.n)
         minus_coefficient, with_tail, with_head = point.structure[tail][head], sigma[tail], sigma[head]
         plain = [
             z
-            for z in members(candidates & ~upstream)
+            for z in members(candidates & ~upstream & ~hopeless)
             if with_tail[z] and (with_head[z] + minus_coefficient * with_tail[z]) % PRIME == 0
         ]
         for instrument in sorted(plain, key=lambda z: not graph.parents[tail] >> z & 1):
             yield adjustment(tail, instrument, 0)
-        for instrument in nearby(graph, tail, candidates):
-            yield conditioned(tail, instrument, others, upstream)
+        for instrument in nearby(graph, tail, candidates, hopeless):
+            yield conditioned(tail, instrument, upstream)
 
     for tail in members(tails):
         if reason := next(filter(None, reasons(tail)), None):

@@ -6,27 +6,29 @@ from typing import NamedTuple
 from census.graph.mixed import Edge
 from census.identify.formulas.expression import ZERO, Expression, determinant
 from census.identify.formulas.linear import instruments, propagate, whole_space
-from census.identify.formulas.point import Combination, Point
+from census.identify.formulas.point import Combination, Point, Residual
 from census.kernels.bits import members
 
 
 class Setting(NamedTuple):
-    """The known coefficients by head and tail, the instruments so far, and the mixed component to work in."""
+    """Each node's residual, the instruments so far, and the mixed component to work in."""
 
     point: Point
-    known: list[dict[int, Expression]]
+    residuals: list[Residual]
     pool: list[Combination]
     block: int
 
 
 class Leftover:
     def __init__(self, setting: Setting, unknowns: Mapping[Edge, Expression]) -> None:
-        self.point, known, pool, block = setting
-        whole = {
-            v: whole_space(self.point, v, known[v] | {tail: x for (tail, head), x in unknowns.items() if head == v})
-            for v in members(block)
-        }
-        self.spaces, self._pool = propagate(whole, pool)
+        self.point, residuals, pool, block = setting
+
+        def base(node: int) -> Residual:
+            own = {tail: x for (tail, head), x in unknowns.items() if head == node}
+            known = (*residuals[node].known, *own)
+            return Residual(self.point, node, known, own) if known else residuals[node]
+
+        self.spaces, self._pool = propagate({node: whole_space(base(node)) for node in members(block)}, pool)
 
     def equations(self) -> Iterator[Expression]:
         """Polynomials in the unknowns, cheapest first: an instrument is uncorrelated with all of a space."""

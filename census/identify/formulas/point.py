@@ -1,6 +1,7 @@
 """A random point of a model modulo a prime, and linear combinations of its variables."""
 
-from collections.abc import Callable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 
 from flint import nmod, nmod_mat
@@ -8,20 +9,22 @@ from flint import nmod, nmod_mat
 from census.algebra.polynomial import coefficient_name, covariance_name
 from census.errors import LimitReached
 from census.graph.mixed import MixedGraph, inverse_permutation
-from census.identify.formulas.expression import ONE, ZERO, Expression, Symbol, total
+from census.graph.structure import union_over
+from census.identify.formulas.expression import ONE, ZERO, Expression, Symbol, product, total
+from census.identify.generic import GenericPoint
+from census.kernels.bits import mask_of
 from census.kernels.field import PRIME
-from census.kernels.sampling import error_covariance, model_point
+from census.kernels.sampling import mix
 
 
-class Point:
+class Point(GenericPoint):
     """Symbols call node v labels[v]. `work_left` counts field operations and terms, each about half a microsecond."""
 
     def __init__(self, graph: MixedGraph, seed: int, labels: Sequence[int]) -> None:
-        self.graph, self.seed, self.labels = graph, seed, labels
-        self.structure, self._half_treks, self.sigma = model_point(graph.parents, graph.siblings, seed, PRIME)
-        self._nodes = inverse_permutation(labels)
+        super().__init__(graph, seed)
+        self.labels = labels
         self._covariances: dict[tuple[int, int], Expression] = {}
-        self._variables: dict[int, Combination] = {}
+        self._coefficients: dict[tuple[int, int], Symbol] = {}
         self.work_left = 0
 
     def spend(self, work: int) -> None:
@@ -29,92 +32,166 @@ class Point:
         if self.work_left < 0:
             raise LimitReached("the formulas passed their limit on work")
 
+    @cached_property
+    def fresh(self) -> "Point":
+        """An independent point, for checks."""
+        return Point(self.graph, mix(self.seed, 1), self.labels)
+
     def coefficient_value(self, tail: int, head: int) -> nmod:
-        return -nmod(self.structure[tail][head], PRIME)
+        return nmod(-self.structure[tail][head], PRIME)
 
     def error_value(self, a: int, b: int) -> nmod:
-        return nmod(error_covariance(self.graph.n, a, b, self.seed, PRIME), PRIME)
+        return nmod(self.errors[a, b], PRIME)
+
+    @cached_property
+    def _nodes(self) -> tuple[int, ...]:
+        return inverse_permutation(self.labels)
 
     def value(self, name: str) -> nmod:
         """The value of the symbol with this name."""
         letter, first, second = name.split("_")
         a, b = self._nodes[int(first) - 1], self._nodes[int(second) - 1]
-        return nmod(self.sigma[a][b], PRIME) if letter == "s" else self.coefficient_value(a, b)
+        return self.sigma_matrix[a, b] if letter == "s" else self.coefficient_value(a, b)
 
     def coefficient(self, tail: int, head: int) -> Symbol:
-        return Symbol(coefficient_name(self.labels[tail], self.labels[head]), self.coefficient_value(tail, head))
+        if (tail, head) not in self._coefficients:
+            name = coefficient_name(self.labels[tail], self.labels[head])
+            self._coefficients[tail, head] = Symbol(name, self.coefficient_value(tail, head))
+        return self._coefficients[tail, head]
 
     def covariance(self, a: int, b: int) -> Expression:
         if (a, b) not in self._covariances:
-            value = nmod(self.sigma[a][b], PRIME)
+            value = self.sigma_matrix[a, b]
             symbol = Symbol(covariance_name(self.labels[a], self.labels[b]), value) if value else ZERO
             self._covariances[a, b] = self._covariances[b, a] = symbol
         return self._covariances[a, b]
 
-    def variable(self, node: int) -> "Combination":
-        if node not in self._variables:
-            self._variables[node] = Combination(self, node, {node: ONE.value}, (0, 1), lambda: {node: ONE})
-        return self._variables[node]
+    @cached_property
+    def variables(self) -> list["Residual"]:
+        return [Residual(self, node) for node in range(self.graph.n)]
 
     @cached_property
-    def covariances_and_half_treks(self) -> nmod_mat:
-        return nmod_mat(self.sigma + self._half_treks, PRIME)
+    def confounded(self) -> list[int]:
+        """For each variable, the nodes whose errors it is correlated with: those with a half-trek to it."""
+        return [above | union_over(self.graph.siblings, above) for above in self.graph.ancestors]
+
+    def times(self, entries: nmod_mat, weights: Mapping[int, int]) -> list[int]:
+        """With Σ, the covariances of a combination with the variables; with H, those with the errors."""
+        self.spend(self.graph.n // 2)
+        column = nmod_mat(self.graph.n, 1, PRIME)
+        for node, weight in weights.items():
+            column[node, 0] = weight
+        return list(map(int, (entries * column).entries()))
 
 
-class Combination:
+class Combination(ABC):
     """Σ weights[k] · X_k, made from `node`. Few are ever used, so the weights are written only on demand.
 
-    `values` are the weights at the point, up to a common factor. `cost` estimates their degree in the unknown
-    and their size.
+    `cost` estimates their degree in the unknown and their size.
     """
+
+    def __init__(self, point: Point, node: int, cost: tuple[int, int]) -> None:
+        self.point, self.node, self.cost = point, node, cost
+        self._written: dict[Combination | int, Expression] = {}
+
+    @cached_property
+    @abstractmethod
+    def weights(self) -> dict[int, Expression]: ...
+
+    @cached_property
+    @abstractmethod
+    def values(self) -> dict[int, int]:
+        """The weights at the point, up to a common factor."""
+
+    @cached_property
+    def covariances(self) -> list[int]:
+        """Those with the variables."""
+        return self.point.times(self.point.sigma_matrix, self.values)
+
+    @cached_property
+    def confounded(self) -> int:
+        """The nodes whose errors it is correlated with. It is an instrument for the others."""
+        with_errors = self.point.times(self.point.half_trek_matrix, self.values)
+        return mask_of(node for node, value in enumerate(with_errors) if value)
+
+    def covariance_value(self, other: "Combination") -> int:
+        covariances = self.covariances
+        return sum([covariances[node] * value for node, value in other.values.items()]) % PRIME
+
+    def covariance(self, other: "Combination") -> Expression:
+        if other.cost > self.cost:
+            return other.covariance(self)
+        if other not in self._written:
+            self.point.spend(4 * len(other.weights))
+            terms = [(1, (weight, self.with_variable(node))) for node, weight in other.weights.items()]
+            self._written[other] = total(terms)
+        return self._written[other]
+
+    def with_variable(self, node: int) -> Expression:
+        """Its covariance with one variable."""
+        if node not in self._written:
+            self.point.spend(4 * len(self.weights))
+            covariance = self.point.covariance
+            self._written[node] = total([(1, (w, covariance(k, node))) for k, w in self.weights.items()])
+        return self._written[node]
+
+
+class Derived(Combination):
+    """A combination of others, whose weights `write` gives."""
 
     def __init__(
         self,
         point: Point,
         node: int,
-        values: dict[int, nmod],
+        values: dict[int, int],
         cost: tuple[int, int],
         write: Callable[[], dict[int, Expression]],
     ) -> None:
-        self.point, self.node, self.values, self.cost, self._write = point, node, values, cost, write
-        self._with_variables: dict[int, Expression] = {}
-        self._with_others: dict[Combination, Expression] = {}
+        super().__init__(point, node, cost)
+        self._values, self._write = values, write
 
     @cached_property
     def weights(self) -> dict[int, Expression]:
         return self._write()
 
     @cached_property
-    def products(self) -> list[nmod]:
-        """Its covariances with the n variables, then those with the n errors."""
-        n = self.point.graph.n
-        self.point.spend(n)
-        column = nmod_mat(n, 1, PRIME)
-        for node, value in self.values.items():
-            column[node, 0] = value
-        return (self.point.covariances_and_half_treks * column).entries()
+    def values(self) -> dict[int, int]:
+        return self._values
 
-    def is_instrument_for(self, head: int) -> bool:
-        """Whether it is uncorrelated with the error of `head`."""
-        return not self.products[self.point.graph.n + head]
 
-    def covariance_value(self, other: "Combination") -> nmod:
-        products = self.products
-        return sum([products[node] * value for node, value in other.values.items()], ZERO.value)
+class Residual(Combination):
+    """A node less the effects of its parents `known`. With none, it is the variable.
 
-    def covariance(self, other: "Combination") -> Expression:
-        if other.cost > self.cost:
-            return other.covariance(self)
-        if other not in self._with_others:
-            self.point.spend(4 * len(other.weights))
-            terms = [(1, (weight, self.with_variable(node))) for node, weight in other.weights.items()]
-            self._with_others[other] = total(terms)
-        return self._with_others[other]
+    The coefficients of some of them may be `unknowns`.
+    """
 
-    def with_variable(self, node: int) -> Expression:
-        """Its covariance with one variable."""
-        if node not in self._with_variables:
-            self.point.spend(4 * len(self.weights))
-            covariance = self.point.covariance
-            self._with_variables[node] = total([(1, (w, covariance(k, node))) for k, w in self.weights.items()])
-        return self._with_variables[node]
+    def __init__(
+        self, point: Point, node: int, known: tuple[int, ...] = (), unknowns: Mapping[int, Expression] | None = None
+    ) -> None:
+        degree = max(unknown.degree for unknown in unknowns.values()) if unknowns else 0
+        super().__init__(point, node, (degree, 1 + 2 * len(known)))
+        self.known, self._unknowns = known, unknowns or {}
+        if not known:
+            self.covariances, self.confounded = point.sigma[node], point.confounded[node]
+        elif len(known) == point.graph.parents[node].bit_count():
+            self.covariances, self.confounded = point.half_treks[node], point.graph.siblings[node] | 1 << node
+
+    @property
+    def unknown(self) -> int:
+        """The other parents."""
+        return self.point.graph.parents[self.node] & ~mask_of(self.known)
+
+    @cached_property
+    def weights(self) -> dict[int, Expression]:
+        return {self.node: ONE} | {
+            tail: product(self._unknowns.get(tail) or self.point.coefficient(tail, self.node), sign=-1)
+            for tail in self.known
+        }
+
+    @cached_property
+    def values(self) -> dict[int, int]:
+        return {tail: self.point.structure[tail][self.node] for tail in (self.node, *self.known)}
+
+    @cached_property
+    def confounded(self) -> int:
+        return self.point.graph.siblings[self.node] | 1 << self.node | union_over(self.point.confounded, self.unknown)

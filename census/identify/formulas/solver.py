@@ -15,7 +15,7 @@ from census.identify.formulas.familiar import Reason
 from census.identify.formulas.linear import partial_covariance
 from census.identify.formulas.point import Combination, Point
 from census.identify.formulas.targets import Coefficient, ErrorCovariance, Target
-from census.kernels.bits import members
+from census.kernels.bits import mask_of, members
 
 if TYPE_CHECKING:
     from census.identify.formulas.elimination import Branch
@@ -52,19 +52,24 @@ class Solver:
         return self.answers
 
     def _open(self) -> Iterator[tuple[Target, int]]:
-        written = set(self.answers.written)
         for target, degree in self.degrees.items():
-            if degree and degree > 0 and target not in written and self.answers[target].reason is None:
+            if degree and degree > 0 and not (self.answers[target].reason or self.answers[target].polynomial):
                 yield target, degree
 
     def _solve_from_residuals(self) -> None:
-        for target, degree in self._open():
+        residuals, reason = self.coefficients.residuals, Reason(familiar.RESIDUALS)
+        unknown = mask_of(r.node for r in residuals if r.unknown)
+        for target, degree in self.degrees.items():
             if degree == 1 and type(target) is ErrorCovariance and self._is_reachable(target):
-                self.by_known_coefficients(target, familiar.RESIDUALS)
+                first, second = residuals[target.a], residuals[target.b]
+                are_errors = not unknown & (1 << target.a | 1 << target.b)
+                if are_errors or target.value(self.point) == first.covariance_value(second):
+                    self.answers[target].reason = reason
+                    self.answers.add_covariance(target, first, second)
 
     def _solve_others(self) -> None:
         for target, degree in self._open():
-            if self._is_reachable(target):
+            if self.answers.room and self._is_reachable(target):
                 self.by_algebra(target, degree)
 
     def _is_reachable(self, target: Target) -> bool:
@@ -73,7 +78,7 @@ class Solver:
 
     def by_known_coefficients(self, target: Target, reason: str) -> bool:
         """Try the formula in which the coefficients that have none are zero."""
-        ratio = target.ratio(self.point, lambda node: self.coefficients.whole(node).base)
+        ratio = target.ratio(self.point, self.coefficients.residuals.__getitem__)
         return self.offer(target, ratio, Reason(reason))
 
     def offer(self, target: Target, ratio: Ratio, reason: Reason) -> bool:
@@ -105,7 +110,7 @@ class Solver:
     def _by_partial_covariance(self, target: ErrorCovariance) -> bool:
         block = self.coefficients.blocks[target.a]
         nodes = list(members(block | union_over(self.point.graph.parents, block)))
-        first, second = (self.coefficients.whole(node).base for node in (target.a, target.b))
+        first, second = self.coefficients.residuals[target.a], self.coefficients.residuals[target.b]
         ratio = len(nodes) <= MAX_SEARCHED_NODES and partial_covariance(first, second, nodes, target.value(self.point))
         return bool(ratio and self.offer(target, ratio, Reason(familiar.ALGEBRA)))
 

@@ -7,7 +7,7 @@ sympy makes that substitution as it reads, so the names are gone from its result
 import ast
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from census.identify.formulas.expression import ONE, Determinant, Expression, Ratio, Sum, Symbol, Term, product, total
 
@@ -16,6 +16,15 @@ _SYMBOL = re.compile(r"[sl]_\d+_\d+")
 PLAIN_SIZE = 200
 PLAIN_DEPTH = 3
 SMALLEST_NAMED = 4
+
+
+def with_names(body: str, names: Sequence[str], parts: Iterable[str]) -> str:
+    return f"Lambda(({', '.join(names)}{',' * (len(names) == 1)}), {body})({', '.join(parts)})"
+
+
+def determinant_text(rows: Iterable[str]) -> str:
+    """Each row is its entries with commas between them."""
+    return f"Determinant(Matrix([[{'], ['.join(rows)}]]))"
 
 
 class Writer:
@@ -33,8 +42,7 @@ class Writer:
         writer = Writer(names)
         text = writer._quotient(ratio)
         for level in reversed(levels):
-            signature = ", ".join(names[part] for part in level) + "," * (len(level) == 1)
-            text = f"Lambda(({signature}), {text})({', '.join(map(writer._definition, level))})"
+            text = with_names(text, [names[part] for part in level], map(writer._definition, level))
         return text
 
     def _quotient(self, ratio: Ratio) -> str:
@@ -69,8 +77,7 @@ class Writer:
                 )
             else:
                 assert isinstance(part, Determinant)
-                rows = ", ".join(f"[{', '.join(map(self._sum, row))}]" for row in part.rows)
-                text = f"Determinant(Matrix([{rows}]))"
+                text = determinant_text(", ".join(map(self._sum, row)) for row in part.rows)
             self._written[part] = text
         return self._written[part]
 

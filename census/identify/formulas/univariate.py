@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from flint import nmod_poly
 
+from census.identify.echelon import echelon
 from census.identify.formulas.expression import (
     MAX_WRITTEN_ORDER,
     ONE,
@@ -19,7 +20,6 @@ from census.identify.formulas.expression import (
     product,
     total,
 )
-from census.identify.formulas.linear import echelon
 
 Coefficients = list[Expression]
 

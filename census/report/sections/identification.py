@@ -8,27 +8,10 @@ from census.formats.edges import edge_text
 from census.graph.label import decode, pair_count
 from census.graph.mixed import NamedGraph
 from census.report.subject import Subject
+from census.store.tables.graphs import GRAPHS
 
 ORDER = 10
-KEYS = (
-    "id",
-    "nodes",
-    "num_directed",
-    "num_bidirected",
-    "automorphisms",
-    "edges",
-    "acyclic",
-    "simple",
-    "ancestral",
-    "dimension",
-    "globally_identifiable",
-    "finite_to_one",
-    "degree",
-    "generically_identifiable",
-    "htc",
-    "class_id",
-    "class_permutation",
-)
+KEYS = tuple(column.name for column in GRAPHS.columns)
 
 
 def compute(subject: Subject, keys: Collection[str]) -> dict[str, Any]:

@@ -8,7 +8,6 @@ from census.errors import LimitReached
 from census.graph.mixed import Edge
 from census.identify.degree import dimension, parameter_count
 from census.identify.formulas.answers import Answer
-from census.identify.formulas.familiar import Reason
 from census.identify.formulas.solver import Solver, parameter_targets
 from census.identify.formulas.targets import Coefficient, ErrorCovariance, Target, TotalEffect
 from census.identify.solutions import UNDECIDED
@@ -46,16 +45,20 @@ def _is_undecided(entry: dict[str, Any]) -> bool:
 
 
 def _entry(standard: Standard, finite: bool | None, degree: int | None, answer: Answer) -> dict[str, Any]:
-    reason = answer.reason or Reason("")
+    name, instruments, given = answer.reason or (None, (), ())
     return {
         "finite": finite,
         "degree": degree,
         "formula": answer.formula,
         "polynomial": answer.polynomial,
-        "reason": reason.name or None,
-        "instruments": [standard.names[node] for node in sorted(reason.instruments, key=standard.labels.__getitem__)],
-        "given": [standard.names[node] for node in sorted(reason.given, key=standard.labels.__getitem__)],
+        "reason": name,
+        "instruments": _in_users_order(standard, instruments),
+        "given": _in_users_order(standard, given),
     }
+
+
+def _in_users_order(standard: Standard, nodes: tuple[int, ...]) -> list[str]:
+    return [standard.names[node] for node in sorted(nodes, key=standard.labels.__getitem__)] if nodes else []
 
 
 def _parameters(subject: Subject, standard: Standard, solver: Solver) -> list[dict[str, Any]]:
@@ -65,8 +68,8 @@ def _parameters(subject: Subject, standard: Standard, solver: Solver) -> list[di
         if not standard.degrees.decided and dimension(subject.graph) == parameter_count(subject.graph):
             uncounted_are_finite = True
 
-    def entry(target: Target) -> dict[str, Any]:
-        degree, answer = solver.degrees[target], solver.answers[target]
+    def entry(target: Target, degree: int | None) -> dict[str, Any]:
+        answer = solver.answers[target]
         if answer.formula:
             degree = 1
         if isinstance(target, Coefficient):
@@ -80,7 +83,9 @@ def _parameters(subject: Subject, standard: Standard, solver: Solver) -> list[di
         return named | _entry(standard, degree is not None, degree, answer)
 
     first = [target for target in solver.answers.written if isinstance(target, Coefficient)]
-    return list(map(entry, dict.fromkeys([*first, *solver.degrees])))
+    degrees: dict[Target, int | None] = dict.fromkeys(first)
+    degrees.update(solver.degrees)
+    return list(map(entry, degrees, degrees.values()))
 
 
 def _effect(standard: Standard, solver: Solver, cause: int, outcome: int) -> dict[str, Any]:

@@ -4,11 +4,12 @@ from collections.abc import Callable, Collection
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from census.build.plan import LARGEST_CLASSIFIED
 from census.errors import LimitReached
 from census.graph.canonical import canonical
 from census.graph.decompose import Component, mixed_components
 from census.graph.mixed import MixedGraph
-from census.identify.degree import dimension, identification, parameter_count
+from census.identify.degree import has_degree_one
 from census.identify.solutions import UNDECIDED
 from census.kernels.bits import mask_of, members
 from census.report.parameter_text import edge_label
@@ -26,7 +27,6 @@ KEYS = ("repairs",)
 
 # Text shows this many sets of each kind at most; JSON has them all.
 SHOWN_SETS = 12
-LARGEST_STORED = 5
 
 
 def compute(subject: Subject, keys: Collection[str]) -> dict[str, Any]:
@@ -44,6 +44,8 @@ def compute(subject: Subject, keys: Collection[str]) -> dict[str, Any]:
 def _unidentified(standard: Standard) -> list[Component]:
     degrees = standard.degrees.coefficients
     doubtful = mask_of(head for (_, head), degree in degrees.items() if degree != 1)
+    if not doubtful:
+        return []
     failing = mask_of(head for (_, head), degree in degrees.items() if degree not in (1, UNDECIDED))
     components = [component for component in mixed_components(standard.graph) if component.block & doubtful]
     if any(not component.block & failing for component in components):
@@ -52,18 +54,15 @@ def _unidentified(standard: Standard) -> list[Component]:
 
 
 def _has_degree_one(census: Census, graph: MixedGraph) -> bool:
-    """Reading a row takes longer than a rank, and less long than a Gröbner basis."""
-    if dimension(graph) < parameter_count(graph):
-        return False
-    row = census.row("graphs", canonical(graph).id) if graph.n <= LARGEST_STORED else None
-    return (row["degree"] if row else identification(graph, quick=True).degree) == 1
+    row = census.row("graphs", canonical(graph).id) if graph.n <= LARGEST_CLASSIFIED else None
+    return row["degree"] == 1 if row else has_degree_one(graph)
 
 
 def _part(census: Census, standard: Standard, component: Component) -> dict[str, Any]:
     from census.identify.repairs import repair
 
     nodes, position = component.nodes, {name: standard.labels[node] for node, name in enumerate(standard.names)}
-    removals, instruments = repair(component, standard.degrees.coefficients, partial(_has_degree_one, census))
+    removals, instruments = repair(component, standard.degrees, partial(_has_degree_one, census))
 
     def edge(removal: "Removal") -> dict[str, Any]:
         (a, b), kind = removal.edge, "bidirected" if removal.bidirected else "directed"

@@ -1,0 +1,73 @@
+"""A generic point of one model modulo the prime, for the interpreter.
+
+Moving entries into and out of FLINT costs far more than its arithmetic. So, unlike `sampling.model_point`, which
+the compiled stages need, this leaves the matrices there, and takes each out only when it is first read.
+"""
+
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+from random import Random
+from typing import TypeVar
+
+from flint import nmod_mat
+
+from census.graph.mixed import Edge, MixedGraph
+from census.kernels.field import PRIME
+from census.kernels.jit import Matrix, matrix
+
+Value = TypeVar("Value")
+
+
+class OnDemand(dict[int, Value]):
+    """A value for each node, made when it is first read."""
+
+    __slots__ = ("_make",)
+
+    def __init__(self, make: Callable[[int], Value]) -> None:
+        self._make = make
+
+    def __missing__(self, node: int) -> Value:
+        value = self[node] = self._make(node)
+        return value
+
+
+def rows_of(entries: nmod_mat) -> Matrix:
+    flat, width = list(map(int, entries.entries())), entries.ncols()
+    return [flat[row * width : (row + 1) * width] for row in range(entries.nrows())]
+
+
+class GenericPoint:
+    """`structure` is I − Λ, and `errors` has the entries of Ω that are free, by (a, b) with a ≤ b."""
+
+    def __init__(self, graph: MixedGraph, seed: int) -> None:
+        self.graph, self.seed, n, draw = graph, seed, graph.n, Random(seed).getrandbits
+        self.structure = matrix(n, n)
+        self.errors: dict[Edge, int] = {}
+        structure, errors = nmod_mat(n, n, PRIME), nmod_mat(n, n, PRIME)
+        for node in range(n):
+            self.structure[node][node] = structure[node, node] = 1
+            self.errors[node, node] = errors[node, node] = draw(61) % PRIME
+        for tail, head in graph.directed:
+            self.structure[tail][head] = structure[tail, head] = draw(61) % PRIME
+        for a, b in graph.bidirected:
+            self.errors[a, b] = errors[a, b] = errors[b, a] = draw(61) % PRIME
+        self.paths_matrix = structure.inv()
+        self.half_trek_matrix = errors * self.paths_matrix
+
+    @cached_property
+    def sigma_matrix(self) -> nmod_mat:
+        return self.paths_matrix.transpose() * self.half_trek_matrix
+
+    @cached_property
+    def half_treks(self) -> Matrix:
+        """H = Ω (I − Λ)^-1."""
+        return rows_of(self.half_trek_matrix)
+
+    @cached_property
+    def sigma(self) -> Matrix:
+        return rows_of(self.sigma_matrix)
+
+
+@lru_cache(maxsize=2)
+def point_of(graph: MixedGraph) -> GenericPoint:
+    return GenericPoint(graph, 0)
