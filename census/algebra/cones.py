@@ -14,7 +14,7 @@ from flint import fmpz_mpoly_ctx, fmpz_poly
 from census.algebra import engine
 from census.algebra.budget import Budget
 from census.algebra.certificate import section_sizes
-from census.algebra.polynomial import Polynomial, covariance_pairs, distinct
+from census.algebra.polynomial import Polynomial, distinct, identity
 from census.algebra.saturation import minimal_generators
 from census.algebra.slices import Slice
 from census.errors import LimitReached
@@ -25,11 +25,6 @@ _LIGHT, _HEAVY = 1000, 1001
 _EXTRA_DEGREES = 4
 # About how many times more a section costs with one more variable.
 _GROWTH = 15
-
-
-def identity(n: int) -> list[int]:
-    """The identity matrix as a point: its entries in the order of the ring's variables."""
-    return [int(a == b) for a, b in covariance_pairs(n)]
 
 
 def _lowest_part(polynomial: Polynomial, heavy: Sequence[int]) -> Polynomial:

@@ -63,7 +63,7 @@ def _degenerations(system: System, wanted: fmpz_poly) -> Iterator[Polynomial]:
             return
 
 
-class Quotient(NamedTuple):
+class ReducedResultant(NamedTuple):
     """A multiple of the hypersurface's equation: the resultant of the system's first two equations over `divisors`."""
 
     system: System
@@ -76,7 +76,7 @@ class Quotient(NamedTuple):
         return monomial_count(self.degrees)
 
 
-def quotient_of(system: System) -> Quotient:
+def reduced_resultant(system: System) -> ReducedResultant:
     n = system.graph.n
     factors = _resultant_on_line(system.equations[0], system.equations[1], n).factor()[1]
     known = dict(_minors_by_key(n))
@@ -91,14 +91,14 @@ def quotient_of(system: System) -> Quotient:
     degrees = tuple(sum(weight * multidegree(p, n)[node] for weight, p in weighted) for node in range(n))
     removed = {_key(divisor, n) for divisor in divisors}
     left = [factor for factor, _ in factors if str(factor) not in removed]
-    return Quotient(system, divisors, degrees, [2 * factor.degree() for factor in left] == [sum(degrees)])
+    return ReducedResultant(system, divisors, degrees, [2 * factor.degree() for factor in left] == [sum(degrees)])
 
 
-def equation_of(quotient: Quotient) -> Polynomial:
+def equation_of(resultant: ReducedResultant) -> Polynomial:
     from census.algebra.grid import expand_resultant  # It loads numba, which most ideals do without.
 
-    system = quotient.system
+    system = resultant.system
     first, second = (_coefficients(system, equation) for equation in system.equations[:2])
-    expanded = expand_resultant(first, second, quotient.divisors, quotient.degrees)
+    expanded = expand_resultant(first, second, resultant.divisors, resultant.degrees)
     assert system.vanishes(expanded), "a coefficient is too large for the prime"
-    return normalised(expanded if quotient.irreducible else system.vanishing_factor(expanded))
+    return normalised(expanded if resultant.irreducible else system.vanishing_factor(expanded))

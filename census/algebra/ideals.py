@@ -1,20 +1,21 @@
 """Minimal generators of a model's vanishing ideal over the rationals, by whichever method suits its codimension."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations, combinations_with_replacement
+from itertools import islice
 from typing import NamedTuple
 
 from census.algebra.budget import Budget
-from census.algebra.hypersurface import equation_of, quotient_of
+from census.algebra.hypersurface import equation_of, reduced_resultant
 from census.algebra.polynomial import Polynomial, minor, multidegree, normalised
 from census.algebra.saturation import saturated_generators
 from census.algebra.slices import hypersurface_multidegree
 from census.algebra.substitution import Plan, System
 from census.algebra.supports import monomial_count
+from census.algebra.vanishing import vanishing_by_order
 from census.errors import LimitReached
 from census.graph.mixed import MixedGraph
+from census.kernels.bits import members
 from census.kernels.field import PRIME
-from census.kernels.linalg import determinant
 from census.kernels.sampling import model_point
 
 # Vanishing minors up to this order start the saturation, which then prefers them as generators.
@@ -47,14 +48,12 @@ def _complete(generators: Sequence[Polynomial], n: int, method: str) -> Ideal:
 
 def _vanishing_minors(graph: MixedGraph) -> Iterator[Polynomial]:
     sigma = model_point(graph.parents, graph.siblings, 0, PRIME)[2]
-    for order in range(1, _SEED_ORDER + 1):
-        for rows, columns in combinations_with_replacement(combinations(range(graph.n), order), 2):
-            if not determinant([[sigma[a][b] for b in columns] for a in rows], order, PRIME):
-                yield minor(graph.n, rows, columns)
+    for found in islice(vanishing_by_order(sigma, (1 << graph.n) - 1), _SEED_ORDER):
+        yield from (minor(graph.n, list(members(rows)), list(members(columns))) for rows, columns in found)
 
 
 def _hypersurface(ordered: Sequence[Plan], limits: Limits) -> Ideal:
-    systems, quotients, n = [], [], ordered[0].graph.n
+    systems, resultants, n = [], [], ordered[0].graph.n
     for system in map(System, ordered[:_PLANS_TRIED]):
         systems.append(system)
         for equation in system.equations:
@@ -62,10 +61,10 @@ def _hypersurface(ordered: Sequence[Plan], limits: Limits) -> Ideal:
                 return _complete([equation.project_to_context(system.covariances)], n, "irreducible")
         if len(system.unknowns) > 1 or len(system.equations) == 1:
             break
-        quotients.append(quotient_of(system))
-        if quotients[-1].irreducible:
+        resultants.append(reduced_resultant(system))
+        if resultants[-1].irreducible:
             break
-    best = min(quotients, key=lambda quotient: quotient.candidates, default=None)
+    best = min(resultants, key=lambda resultant: resultant.candidates, default=None)
     if best and best.candidates <= limits.candidates:
         return _complete([equation_of(best)], n, "irreducible")
     degrees = best.degrees if best and best.irreducible else hypersurface_multidegree(systems[0])

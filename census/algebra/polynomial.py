@@ -5,7 +5,7 @@ model, so each constraint has a multidegree: the number of times that each node 
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from itertools import combinations, combinations_with_replacement, groupby
 from typing import Any, TypeAlias
@@ -36,6 +36,11 @@ def covariance_pairs(n: int) -> tuple[tuple[int, int], ...]:
     return tuple(combinations_with_replacement(range(n), 2))
 
 
+def identity(n: int) -> list[int]:
+    """The identity matrix as a point: its entries in the order of the ring's variables."""
+    return [int(a == b) for a, b in covariance_pairs(n)]
+
+
 @cache
 def covariance_ring(n: int, unknowns: tuple[str, ...] = ()) -> Ring:
     """The polynomials in the covariances of n nodes, followed by `unknowns`, in lexicographic order."""
@@ -51,8 +56,10 @@ def covariance_matrix(n: int, unknowns: tuple[str, ...] = ()) -> tuple[tuple[Pol
 
 def determinant(square: Sequence[Sequence[Any]]) -> Any:
     """The determinant of a small matrix over any ring, without division; 1 if it is empty."""
-    minors: dict[int, Any] = {0: 1}
-    for row in square:
+    if not square:
+        return 1
+    minors = {1 << column: entry for column, entry in enumerate(square[0]) if entry != 0}
+    for row in square[1:]:
         larger: dict[int, Any] = {}
         for columns, smaller in minors.items():
             for column, entry in enumerate(row):
@@ -60,10 +67,8 @@ def determinant(square: Sequence[Sequence[Any]]) -> Any:
                     term = (-entry if (columns >> column).bit_count() % 2 else entry) * smaller
                     key = columns | 1 << column
                     larger[key] = larger[key] + term if key in larger else term
-        if not larger:
-            return row[0] * 0
         minors = larger
-    return minors[(1 << len(square)) - 1]
+    return minors.popitem()[1] if minors else square[0][0] * 0
 
 
 def minor(n: int, rows: Sequence[int], columns: Sequence[int]) -> Polynomial:
@@ -149,7 +154,7 @@ def from_text(text: str, ring: Ring) -> Polynomial:
     return fmpz_mpoly(text.replace("**", "^"), ring)
 
 
-def relabel_text(text: str, images: Sequence[int]) -> str:
+def relabel_text(text: str, images: Sequence[int] | Mapping[int, int]) -> str:
     """The text in which the covariances call node v images[v]. Nothing is parsed, and terms keep their order."""
     pieces = _COVARIANCE.split(text)
     renamed = {}

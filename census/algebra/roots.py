@@ -46,7 +46,7 @@ class Variety:
         return Variety(self.ring, [*self.basis, *equations])
 
 
-class _Quotient:
+class _QuotientRing:
     """The functions on a finite variety, as vectors in the basis of its standard monomials."""
 
     def __init__(self, variety: Variety) -> None:
@@ -64,14 +64,14 @@ class _Quotient:
     def multiplication(self, form: Any) -> fmpq_mat:
         return self.columns([form * monomial for monomial in self.monomials])
 
-    def radical(self) -> "_Quotient":
+    def radical(self) -> "_QuotientRing":
         """The same points, each once: by Seidenberg's lemma, each coordinate needs a square-free equation."""
         equations = []
         for variable in self.variety.ring.gens():
             repeated = self.multiplication(variable).charpoly().numer()
             once = repeated // repeated.gcd(repeated.derivative())
             equations.append(sum(int(value) * variable**power for power, value in enumerate(once.coeffs())))
-        return _Quotient(self.variety.cut(equations))
+        return _QuotientRing(self.variety.cut(equations))
 
 
 def _square_free(polynomial: fmpz_poly) -> bool:
@@ -82,7 +82,7 @@ class Roots:
     """The points of a variety of dimension 0. `length` counts them with multiplicity and `distinct` without."""
 
     def __init__(self, variety: Variety) -> None:
-        whole = self._reduced = _Quotient(variety)
+        whole = self._reduced = _QuotientRing(variety)
         variables = [monomial for monomial in whole.monomials if monomial.degree() == 1]
         for base in count(1):
             form = sum((base**i * variable for i, variable in enumerate(variables)), variety.ring.zero())

@@ -11,15 +11,15 @@ from census.algebra.substitution import System
 from census.kernels.field import SMALL_PRIMES
 from census.kernels.sampling import draw
 
-PRIME = SMALL_PRIMES[0]
+_SLICE_PRIME = SMALL_PRIMES[0]
 
 
 def _variables(count: int) -> Sequence[Any]:
-    return nmod_mpoly_ctx.get([f"t{index}" for index in range(count)], modulus=PRIME).gens()
+    return nmod_mpoly_ctx.get([f"t{index}" for index in range(count)], modulus=_SLICE_PRIME).gens()
 
 
 def _combination(number: int, terms: Sequence[Any]) -> Any:
-    return sum(draw(number, index, PRIME) * term for index, term in enumerate(terms))
+    return sum(draw(number, index, _SLICE_PRIME) * term for index, term in enumerate(terms))
 
 
 class Slice:
@@ -27,7 +27,7 @@ class Slice:
 
     def __init__(self, images: Sequence[Any], weights: tuple[int, ...] = ()) -> None:
         names, self._images = images[0].context().names(), images
-        self.ring = engine.weighted_ring(names, weights, PRIME) if weights else engine.ring(names, PRIME)
+        self.ring = engine.weighted_ring(names, weights, _SLICE_PRIME) if weights else engine.ring(names, _SLICE_PRIME)
 
     @classmethod
     def linear(cls, ambient: int, dimension: int) -> "Slice":
@@ -40,7 +40,7 @@ class Slice:
         return cls([value * scale + _combination(number, variables) for number, value in enumerate(point)], weights)
 
     def restrict(self, polynomial: Polynomial) -> Any:
-        source = nmod_mpoly_ctx.get(polynomial.context().names(), modulus=PRIME)
+        source = nmod_mpoly_ctx.get(polynomial.context().names(), modulus=_SLICE_PRIME)
         return engine.from_flint(self.ring, source.from_dict(polynomial.to_dict()).compose(*self._images))
 
 

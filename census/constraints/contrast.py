@@ -5,7 +5,7 @@ time allows are tried first. They settle the independences of an acyclic graph, 
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from census.algebra.polynomial import (
@@ -18,12 +18,14 @@ from census.algebra.polynomial import (
     relabel_text,
     to_text,
 )
+from census.algebra.vanishing import vanishing_by_order
 from census.constraints.implications import instrument_bounds, local_independences
-from census.constraints.minors import Minor, generic_covariance, vanishing_by_order
+from census.constraints.minors import Minor, generic_covariance
 from census.errors import LimitReached
 from census.graph.flow import trek_system
 from census.graph.mixed import MixedGraph
 from census.graph.separation import d_connected, d_separated, minimal_separator
+from census.identify.generic import point_of
 from census.kernels.bits import lowest, mask_of, members, size
 from census.kernels.field import PRIME
 from census.kernels.jit import Matrix
@@ -38,7 +40,7 @@ _EXPANDED_ORDER = 5
 def _all_own_minors(graph: MixedGraph, other: MixedGraph) -> Iterator[Minor]:
     levels = (vanishing_by_order(generic_covariance(each), (1 << graph.n) - 1) for each in (graph, other))
     for ours, theirs in zip(*levels, strict=True):
-        yield from sorted(set(ours).difference(theirs))
+        yield from map(Minor._make, sorted(set(ours).difference(theirs)))
 
 
 def _independence(a: int, b: int, given: int) -> Minor:
@@ -67,7 +69,7 @@ def own_independence(graph: MixedGraph, other: MixedGraph) -> Minor | None:
 
 def own_minor(graph: MixedGraph, other: MixedGraph) -> Minor | None:
     """The same for any minor."""
-    for rows, columns, rank in instrument_bounds(graph) if graph.n > _SMALL else ():
+    for rows, columns, rank, *_ in instrument_bounds(graph) if graph.n > _SMALL else ():
         treks = trek_system(other, rows, columns).treks[: rank + 1]
         if len(treks) > rank:
             return Minor.of(mask_of(trek.left[0] for trek in treks), mask_of(trek.right[-1] for trek in treks))
@@ -76,14 +78,18 @@ def own_minor(graph: MixedGraph, other: MixedGraph) -> Minor | None:
     return next(_all_own_minors(graph, other), None)
 
 
-def vanishes_at(polynomial: str, sigma: Matrix) -> bool:
+def _vanishes_at(polynomial: str, sigma: Matrix) -> bool:
     """It is read on its own nodes alone, as a ring of all the covariances of a large graph would be vast."""
     nodes = sorted({int(label) - 1 for label in re.findall(r"_(\d+)", polynomial)})
-    places = [0] * len(sigma)
-    for place, node in enumerate(nodes):
-        places[node] = place
+    places = {node: place for place, node in enumerate(nodes)}
     local = from_text(relabel_text(polynomial, places), covariance_ring(len(nodes)))
     return not evaluate(local, [[sigma[a][b] for b in nodes] for a in nodes], PRIME)
+
+
+def first_not_vanishing(polynomials: Sequence[str], graph: MixedGraph) -> int | None:
+    """The place of the first polynomial that is not a constraint of the graph."""
+    point = point_of(graph).sigma
+    return next((place for place, text in enumerate(polynomials) if not _vanishes_at(text, point)), None)
 
 
 def minor_formula(found: Minor) -> str:

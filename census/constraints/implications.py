@@ -10,19 +10,20 @@ Instruments. The nodes that no half-trek from v reaches are uncorrelated with v'
 for v is therefore a combination of the columns for its parents.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import NamedTuple
 
-from census.algebra.polynomial import covariance_pairs
-from census.constraints.minors import generic_covariance
+from flint import nmod_mat
+
 from census.graph.flow import trek_system
-from census.graph.mixed import MixedGraph
+from census.graph.mixed import Edge, MixedGraph
 from census.graph.structure import half_trek_reach, reach, union_over
+from census.identify.generic import point_of
 from census.kernels.bits import members, size
 from census.kernels.field import PRIME
 from census.kernels.jit import Matrix
-from census.kernels.linalg import null_space, rank
 
 
 class Independence(NamedTuple):
@@ -39,16 +40,13 @@ class Independence(NamedTuple):
 
 
 class RankBound(NamedTuple):
-    """Σ[rows, columns] has generic rank `rank`, which is less than either side."""
+    """Σ[rows, columns] has generic rank `rank`, and sets of that many nodes in all trek-separate the two sides."""
 
     rows: int
     columns: int
     rank: int
-
-
-def _blanket(graph: MixedGraph, node: int, within: int) -> int:
-    district = reach(graph.siblings, 1 << node | graph.children[node] & within, within)
-    return district | union_over(graph.parents, district)
+    left_cut: int
+    right_cut: int
 
 
 def local_independences(graph: MixedGraph) -> tuple[list[Independence], int]:
@@ -56,12 +54,14 @@ def local_independences(graph: MixedGraph) -> tuple[list[Independence], int]:
     statements, separable = [], [0] * graph.n
     for node in range(graph.n):
         own, by_blanket = graph.ancestors[node], dict[int, int]()
-        least = _blanket(graph, node, own)
-        # The blanket grows only if the other node's ancestors include one that can join it.
-        border = union_over(graph.siblings, least) | graph.children[node]
-        for other in members((1 << graph.n) - 1 & ~least & ~(graph.descendants[node] & ~own)):
+        district = reach(graph.siblings, 1 << node | graph.children[node] & own, own)
+        least = district | union_over(graph.parents, district)
+        # Among more ancestors the district grows, but only through these nodes.
+        border = (union_over(graph.siblings, district) | graph.children[node]) & ~district
+        for other in members((1 << graph.n) - 1 & ~least & ~border & ~(graph.descendants[node] & ~own)):
             within = own | graph.ancestors[other]
-            blanket = _blanket(graph, node, within) if border & within & ~own else least
+            joined = reach(graph.siblings, border & within, within & ~district)
+            blanket = least | joined | union_over(graph.parents, joined)
             if not blanket >> other & 1:
                 by_blanket[blanket] = by_blanket.get(blanket, 0) | within & ~blanket
                 separable[min(node, other)] |= 1 << max(node, other)
@@ -69,21 +69,27 @@ def local_independences(graph: MixedGraph) -> tuple[list[Independence], int]:
     return statements, sum(map(size, separable))
 
 
+def rank_bound(graph: MixedGraph, rows: int, columns: int) -> RankBound:
+    treks, left_cut, right_cut = trek_system(graph, rows, columns)
+    return RankBound(rows, columns, len(treks), left_cut, right_cut)
+
+
 def instrument_bounds(graph: MixedGraph) -> Iterator[RankBound]:
     """The bound of each node that has more instruments than it can use, unless it is an independence."""
     for node in range(graph.n):
         instruments = (1 << graph.n) - 1 & ~half_trek_reach(graph.siblings, graph.descendants, node)
-        if graph.parents[node] & ~instruments and instruments:
-            used = len(trek_system(graph, instruments, graph.parents[node]).treks)
-            if 0 < used < size(instruments):
-                yield RankBound(instruments, graph.parents[node] | 1 << node, used)
+        # Instruments that are all parents have full rank, as a principal minor is among them.
+        if graph.parents[node] & ~instruments and instruments & ~graph.parents[node] and size(instruments) > 1:
+            bound = rank_bound(graph, instruments, graph.parents[node] | 1 << node)
+            if 0 < bound.rank < size(instruments):
+                yield bound
 
 
 def _kernel(sigma: Matrix, rows: int, columns: int) -> list[list[tuple[int, int]]]:
     """A basis of the null space of Σ[rows, columns], each vector as its nodes with their values."""
-    block = [[sigma[a][b] for b in members(columns)] for a in members(rows)]
-    vectors = zip(*null_space(block, size(rows), size(columns), PRIME)[0], strict=True)
-    return [[entry for entry in zip(members(columns), vector, strict=True) if entry[1]] for vector in vectors]
+    nodes = list(members(columns))
+    basis, count = nmod_mat([[sigma[a][b] for b in nodes] for a in members(rows)], PRIME).nullspace()
+    return [[(node, value) for i, node in enumerate(nodes) if (value := int(basis[i, k]))] for k in range(count)]
 
 
 def freedom_tested(graph: MixedGraph, submatrices: Iterable[tuple[int, int]]) -> int:
@@ -91,12 +97,18 @@ def freedom_tested(graph: MixedGraph, submatrices: Iterable[tuple[int, int]]) ->
 
     To first order a change E keeps a matrix's rank if u^T E v = 0 for its left and right null vectors u and v.
     """
-    sigma, gradients = generic_covariance(graph), []
-    places = {pair: place for place, pair in enumerate(covariance_pairs(graph.n))}
-    for rows, columns in submatrices:
-        for left, right in product(_kernel(sigma, columns, rows), _kernel(sigma, rows, columns)):
-            gradient = [0] * len(places)
-            for (a, first), (b, second) in product(left, right):
-                gradient[places[min(a, b), max(a, b)]] += first * second
-            gradients.append(gradient)
-    return rank(gradients, len(gradients), len(places), PRIME)
+    sigma, places = point_of(graph).sigma, dict[Edge, int]()
+    pairs = [
+        pair
+        for rows, columns in submatrices
+        for pair in product(_kernel(sigma, columns, rows), _kernel(sigma, rows, columns))
+    ]
+    # Few entries are not 0, so they are set one by one, in a column for each covariance that occurs.
+    entries = defaultdict[tuple[int, int], int](int)
+    for row, (left, right) in enumerate(pairs):
+        for (a, first), (b, second) in product(left, right):
+            entries[row, places.setdefault((a, b) if a < b else (b, a), len(places))] += first * second
+    gradients = nmod_mat(len(pairs), len(places), PRIME)
+    for place, entry in entries.items():
+        gradients[place] = entry % PRIME
+    return gradients.rank()

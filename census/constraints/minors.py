@@ -5,11 +5,11 @@ a cut from `graph.flow` proves that it does. An almost-principal minor is a cond
 """
 
 from collections.abc import Iterator
-from itertools import combinations, combinations_with_replacement
 from typing import NamedTuple
 
 from flint import fmpz_mat
 
+from census.algebra.vanishing import vanishing_by_order
 from census.graph.mixed import MixedGraph
 from census.kernels.bits import lowest, mask_of, members, size
 from census.kernels.field import PRIME
@@ -59,29 +59,9 @@ def generic_covariance(graph: MixedGraph) -> Matrix:
     return model_point(graph.parents, graph.siblings, 0, PRIME)[2]
 
 
-def vanishing_by_order(entries: Matrix, nodes: int) -> Iterator[list[Minor]]:
-    """For the orders 1, 2, ..., the minors within `nodes` of a symmetric matrix that are 0 modulo `PRIME`.
-
-    Each is expanded along its first row into those of the order before.
-    """
-    smaller = {(0, 0): 1}
-    for order in range(1, size(nodes) + 1):
-        values, vanishing = {}, []
-        subsets = [(mask_of(subset), subset) for subset in combinations(members(nodes), order)]
-        for (rows, listed_rows), (columns, listed_columns) in combinations_with_replacement(subsets, 2):
-            top, rest, value = entries[listed_rows[0]], rows & rows - 1, 0
-            for column in reversed(listed_columns):
-                value = top[column] * smaller[rest, columns ^ 1 << column] - value
-            values[rows, columns] = values[columns, rows] = value = value % PRIME
-            if not value:
-                vanishing.append(Minor(rows, columns))
-        yield vanishing
-        smaller = values
-
-
 def vanishing_minors(entries: Matrix, nodes: int) -> list[Minor]:
     """All of them, the small ones first."""
-    return [minor for found in vanishing_by_order(entries, nodes) for minor in found]
+    return [Minor(*sides) for found in vanishing_by_order(entries, nodes) for sides in found]
 
 
 def minimal_minors(vanishing: list[Minor]) -> list[Minor]:

@@ -12,6 +12,8 @@ class Quotient:
 
     @classmethod
     def reduced(cls, numerator: Polynomial, denominator: Polynomial) -> "Quotient":
+        if denominator.is_one():
+            return cls(numerator, denominator)
         common = numerator.gcd(denominator)
         if denominator.leading_coefficient() < 0:
             common = -common
@@ -22,12 +24,17 @@ class Quotient:
         return cls(polynomial, polynomial.context().constant(1))
 
     def __add__(self, other: "Quotient") -> "Quotient":
+        if self.denominator == other.denominator:
+            return Quotient.reduced(self.numerator + other.numerator, self.denominator)
         common = self.denominator.gcd(other.denominator)
         ours, theirs = self.denominator / common, other.denominator / common
         return Quotient.reduced(self.numerator * theirs + other.numerator * ours, ours * other.denominator)
 
+    def __neg__(self) -> "Quotient":
+        return Quotient(-self.numerator, self.denominator)
+
     def __sub__(self, other: "Quotient") -> "Quotient":
-        return self + Quotient(-other.numerator, other.denominator)
+        return self + -other
 
     def __mul__(self, other: "Quotient") -> "Quotient":
         first = Quotient.reduced(self.numerator, other.denominator)
@@ -38,12 +45,17 @@ class Quotient:
         return self * Quotient(other.denominator, other.numerator)
 
     def __str__(self) -> str:
-        if self.denominator == 1:
+        if self.denominator.is_one():
             return to_text(self.numerator)
         constant, factors = self.denominator.factor()
-        powers = [f"({to_text(factor)})" + (f"**{power}" if power > 1 else "") for factor, power in factors]
+        powers = [_operand(factor) + (f"**{power}" if power > 1 else "") for factor, power in factors]
         below = "*".join([str(constant)] * (constant != 1) + powers)
-        return f"({to_text(self.numerator)})/" + (below if len(powers) == constant == 1 else f"({below})")
+        return f"{_operand(self.numerator)}/" + (below if len(powers) == constant == 1 else f"({below})")
+
+
+def _operand(polynomial: Polynomial) -> str:
+    text = to_text(polynomial)
+    return text if text.isidentifier() else f"({text})"
 
 
 def symbolic_covariance(n: int) -> list[list[Quotient]]:

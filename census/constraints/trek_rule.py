@@ -4,7 +4,7 @@
 which we give as the rational function that it expands. `l_i_j` is Λ[i, j] and `w_i_j`, with i ≤ j, is Ω[i, j].
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from flint import fmpz_mpoly_ctx
@@ -26,17 +26,32 @@ def error_name(a: int, b: int) -> str:
     return f"w_{min(a, b) + 1}_{max(a, b) + 1}"
 
 
+def _require_within_limit(terms: int) -> None:
+    if terms > WORK_LIMIT:
+        raise LimitReached(f"the sums have over {WORK_LIMIT:,} terms; ask for one pair of nodes, or a nearer one")
+
+
+def _path_count(graph: MixedGraph, cycles: Sequence[int], ends: int) -> int:
+    """The paths into `ends` with no edge of a cycle. Each is a term, and counting is far quicker than writing."""
+    counts: dict[int, int] = {}
+    for node in sorted(range(graph.n), key=lambda node: size(graph.ancestors[node])):
+        counts[node] = 1 + sum(counts[parent] for parent in members(graph.parents[node] & ~cycles[node]))
+    return sum(counts[node] for node in members(ends))
+
+
 class TrekRule:
     """The covariances among `nodes`."""
 
     def __init__(self, graph: MixedGraph, nodes: int) -> None:
         self.graph, self._work = graph, 0
+        self._cycles = strong_components(graph.parents)
+        _require_within_limit(_path_count(graph, self._cycles, nodes))
         ancestors = union_over(graph.ancestors, nodes)
         names = [coefficient_name(tail, head) for tail, head in graph.directed if ancestors >> head & 1]
         names += [error_name(a, b) for a in members(ancestors) for b in members(self._tops(a) & ancestors) if a <= b]
         self._ring = fmpz_mpoly_ctx.get(tuple(names), "lex")
         self._zero = Quotient.of(self._ring.constant(0))
-        self._cycles = strong_components(graph.parents)
+        self._places = {name: place for place, name in enumerate(names)}
         self._inverses: dict[int, dict[tuple[int, int], Quotient]] = {}
         self._paths = {node: self._paths_to(node) for node in members(nodes)}
 
@@ -52,12 +67,11 @@ class TrekRule:
         return self.graph.siblings[node] | 1 << node
 
     def _variable(self, name: str) -> Quotient:
-        return Quotient.of(self._ring.gen(self._ring.variable_to_index(name)))
+        return Quotient.of(self._ring.gen(self._places[name]))
 
     def _product(self, first: Quotient, second: Quotient) -> Quotient:
         self._work += len(first.numerator) * len(second.numerator)
-        if self._work > WORK_LIMIT:
-            raise LimitReached(f"the sums have over {WORK_LIMIT:,} terms; ask for one pair of nodes, or a nearer one")
+        _require_within_limit(self._work)
         return first * second
 
     def _paths_to(self, target: int) -> dict[int, Quotient]:

@@ -6,15 +6,15 @@ columns. These generate the ideal of all its vanishing minors, and they do not d
 up to sign, each is a minor of the table of `tian.conditional_model`.
 """
 
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from operator import mul
 from typing import NamedTuple
 
 from flint import fmpz_mod_ctx
 
-from census.algebra.polynomial import Polynomial, covariance_pairs, normalised, relabel
+from census.algebra.polynomial import Polynomial, determinant, identity, normalised, relabel
 from census.constraints.minors import Minor, minimal_minors, vanishing_minors
-from census.constraints.quotient import Quotient, symbolic_covariance
+from census.constraints.quotient import symbolic_covariance
 from census.constraints.slopes import MODULUS, Probe, Slope
 from census.graph.decompose import block_links
 from census.graph.mixed import MixedGraph, inverse_permutation
@@ -66,9 +66,15 @@ def blocks_on_the_way(parents: Vector, joined: Vector, target: int) -> Vector:
     return vector(len(parents))
 
 
+@lru_cache(maxsize=2)
+def _links(graph: MixedGraph) -> Vector:
+    """Kept, since a graph is asked for its chain to every set of nodes."""
+    return block_links(graph.parents, graph.siblings)
+
+
 def chain_to(graph: MixedGraph, target: int) -> Chain | None:
     ancestral, steps, within = [], [], (1 << graph.n) - 1
-    for block in filter(None, blocks_on_the_way(graph.parents, block_links(graph.parents, graph.siblings), target)):
+    for block in filter(None, blocks_on_the_way(graph.parents, _links(graph), target)):
         kept = reach(graph.parents, target, within)
         ancestral.append(kept | union_over(graph.parents, kept))
         steps.append(tian_step(graph, block, within))
@@ -117,22 +123,11 @@ def _symbolic_table(n: int, steps: tuple[Step, ...]) -> Matrix:
     return _final_table(symbolic_covariance(n), steps)
 
 
-def _determinant(square: list[list[Quotient]]) -> Quotient:
-    if len(square) == 1:
-        return square[0][0]
-    terms = [entry * _determinant([row[:i] + row[i + 1 :] for row in square[1:]]) for i, entry in enumerate(square[0])]
-    total = terms.pop()
-    while terms:
-        total = terms.pop() - total
-    return total
-
-
 @cache
 def _polynomial(n: int, steps: tuple[Step, ...], minor: Minor) -> Polynomial:
     table = _symbolic_table(n, steps)
-    numerator = _determinant([[table[a][b] for b in members(minor.columns)] for a in members(minor.rows)]).numerator
-    identity = [int(a == b) for a, b in covariance_pairs(n)]
-    return reduce(mul, (factor for factor, _ in numerator.factor()[1] if factor(*identity) == 0))
+    numerator = determinant([[table[a][b] for b in members(minor.columns)] for a in members(minor.rows)]).numerator
+    return reduce(mul, (factor for factor, _ in numerator.factor()[1] if factor(*identity(n)) == 0))
 
 
 def verma_polynomial(constraint: Verma, n: int) -> Polynomial:

@@ -14,7 +14,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from census.kernels.native import compiled
 from census.kernels.sampling import mix
 from census.likelihood.branch import critical_branch
 from census.likelihood.cores import Core
@@ -58,7 +57,7 @@ def _survivors(core: Core, line: Line, spanning: int, level: int, found: int, li
     products = _products(spanning, level, core.graph.n * (core.graph.n + 1) // 2, mix(line.seed, level), line.prime)
     branch = critical_branch(core, line.node, mix(line.seed, 0), line.prime)
     longest = min(LONGEST, 256 + 10 * level * spanning)
-    return compiled(surviving_rows)(branch, products, 3 * spanning, spanning, found, linger, longest)
+    return surviving_rows(branch, products, 3 * spanning, spanning, found, linger, longest)
 
 
 def curve_bound(core: Core, line: Line, expected: int, level: int, found: int = 0, linger: int = 1) -> Bound | None:

@@ -21,7 +21,7 @@ from census.kernels.sampling import mix
 from census.likelihood.cores import Core
 from census.likelihood.lanes import CHUNK
 from census.likelihood.series import Branch
-from census.likelihood.system import random_words
+from census.likelihood.system import fibre_jacobian, random_words
 
 _ZERO, _ONE, _T = -1, 0, 1
 # Each entry of a matrix of series is a scale times a series: two integer matrices, the scales and the series' numbers.
@@ -89,14 +89,14 @@ def critical_branch(core: Core, node: int | None, seed: int, prime: int) -> Bran
     structure, errors = identity.copy(), (errors + errors.T) % prime
     for edge in core.graph.directed:
         structure[edge] = coefficients[edge]
-    i, j = np.array(core.absent, int).reshape(-1, 2).T
+    absent, free = (np.array(pairs, int).reshape(-1, 2) for pairs in (core.absent, core.free))
+    i, j = absent.T
     errors[i, j] = errors[j, i] = 0
     paths = _array(_flint(structure, prime).inv())
     half_treks = paths.T @ errors % prime
     covariance = half_treks @ paths % prime
 
-    tails, heads = np.array(core.free, int).reshape(-1, 2).T[..., None]
-    conormals, _ = _flint(half_treks[tails, i] * (heads == j) + half_treks[tails, j] * (heads == i), prime).nullspace()
+    conormals, _ = _flint(fibre_jacobian(half_treks.T, absent, free).T, prime).nullspace()
     multipliers = np.zeros_like(identity)
     multipliers[i, j] = multipliers[j, i] = _array(conormals) @ (random_words(mix(seed, 1), len(i)) % prime) % prime
     forces = half_treks @ multipliers % prime

@@ -15,10 +15,12 @@ in the difference gives a limit of covariance matrices that no parameters give.
 from census.criteria.global_id import is_globally_identifiable, obstruction
 from census.criteria.halftrek import system_rank
 from census.graph.label import decode_parents, decode_siblings
+from census.graph.mixed import MixedGraph
 from census.graph.structure import closure, reverse, union_over
+from census.identify.generic import point_of
 from census.kernels.bits import members, size
 from census.kernels.field import PRIME
-from census.kernels.jit import Vector, kernel, vector
+from census.kernels.jit import Matrix, Vector, compiled_as, kernel, vector
 from census.kernels.sampling import model_point
 
 
@@ -48,28 +50,41 @@ def bows_are_removable(parents: Vector, children: Vector, siblings: Vector) -> b
 @kernel
 def _identifiable_start(parents: Vector, siblings: Vector, descendants: Vector) -> int:
     """The largest ancestral set whose subgraph is globally identifiable."""
-    n, spoilt, remaining = len(parents), 0, vector(len(parents))
+    n, spoilt = len(parents), 0
+    kept_parents, kept_siblings = vector(n), vector(n)
     for v in range(n):
         if parents[v] & descendants[v]:
             spoilt |= descendants[v]
     while True:
         for v in range(n):
-            remaining[v] = 0 if spoilt >> v & 1 else parents[v]
-        nodes = obstruction(remaining, siblings)
+            kept_parents[v] = 0 if spoilt >> v & 1 else parents[v]
+            kept_siblings[v] = 0 if spoilt >> v & 1 else siblings[v] & ~spoilt
+        nodes = obstruction(kept_parents, kept_siblings)
         if not nodes:
             return (1 << n) - 1 & ~spoilt
         spoilt |= union_over(descendants, nodes & ~union_over(parents, nodes))
 
 
+@compiled_as(lambda parents, siblings: model_point(parents, siblings, 0, PRIME)[1])
+def _generic_half_treks(parents: Vector, siblings: Vector) -> Matrix:
+    """H at a generic point; when interpreted, at the one that a lookup has already."""
+    return point_of(MixedGraph(tuple(parents), tuple(siblings))).half_treks
+
+
 @kernel
 def diverging_nodes(parents: Vector, siblings: Vector, descendants: Vector) -> int:
-    """Nodes whose coefficients can grow without bound while Σ tends to a matrix outside the model."""
+    """Some nodes whose coefficients can grow without bound while Σ tends to a matrix outside the model."""
     start, candidates, found = _identifiable_start(parents, siblings, descendants), 0, 0
     for v in members((1 << len(parents)) - 1 & ~start):
-        if not parents[v] & ~start and (start & ~(siblings[v] | parents[v]) or not parents[v] & siblings[v]):
+        if parents[v] & ~start:
+            continue
+        # Without a bow the generic rank is full, since the rank at Σ = I is.
+        if not parents[v] & siblings[v]:
+            found |= 1 << v
+        elif start & ~(siblings[v] | parents[v]):
             candidates |= 1 << v
-    if candidates:
-        half_treks = model_point(parents, siblings, 0, PRIME)[1]
+    if candidates and not found:
+        half_treks = _generic_half_treks(parents, siblings)
         for v in members(candidates):
             generic = system_rank(half_treks, start & ~siblings[v], parents[v], PRIME)
             # Somewhere the rank is not full, and at Σ = I it is the number of parents that are not siblings.

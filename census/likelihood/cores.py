@@ -8,13 +8,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from census.graph.decompose import Component, mixed_components
+from census.graph.label import pair_count
 from census.graph.mixed import Edge, MixedGraph
-from census.identify.jacobian import edge_columns, fill_edge_slopes, fill_jacobian
+from census.identify.generic import GenericPoint
+from census.identify.jacobian import count_edges
+from census.identify.tangents import Tangents
 from census.kernels.bits import size
-from census.kernels.field import PRIME
-from census.kernels.jit import matrix
-from census.kernels.linalg import row_reduce
-from census.kernels.sampling import model_point
 
 # The largest component whose critical points are sought, and the largest Jacobian that is written out.
 LARGEST_BLOCK = 6
@@ -38,12 +37,9 @@ class Core:
     @cached_property
     def free(self) -> list[Edge]:
         """The directed edges of a column basis of the Jacobian. With the others held fixed, fibres are finite."""
-        graph, (tails, heads) = self.graph, edge_columns(self.graph.parents)
-        slopes, rows = matrix(len(tails), graph.n), matrix(graph.n * (graph.n - 1) // 2, len(tails))
-        fill_edge_slopes(model_point(graph.parents, graph.siblings, 0, PRIME)[1], tails, slopes)
-        equations = fill_jacobian(graph.siblings, (1 << graph.n) - 1, heads, slopes, rows)
-        pivots = [row.index(1) for row in rows[: row_reduce(rows, equations, len(tails), PRIME)]]
-        return [(tails[column], heads[column]) for column in pivots]
+        edges = sorted(self.graph.directed, key=lambda edge: edge[::-1])
+        along_fibre = Tangents(self.graph, edges, GenericPoint(self.graph, 0)).free
+        return [edge for place, edge in enumerate(edges) if not along_fibre >> place & 1]
 
     @property
     def held(self) -> list[Edge]:
@@ -52,10 +48,9 @@ class Core:
     @property
     def saturated(self) -> bool:
         """Whether the block is known to be an unconstrained regression on its parents, which has ML degree 1."""
-        nodes, edges = self.graph.n, len(self.graph.directed)
-        if len(self.absent) > edges or edges * nodes * (nodes - 1) // 2 > MOST_ENTRIES:
-            return False
-        return len(self.free) == len(self.absent)
+        pairs, edges = pair_count(self.graph.n), count_edges(self.graph.parents)
+        absent = pairs - pair_count(self.graph.n - self.block) - count_edges(self.graph.siblings) // 2
+        return absent <= edges and edges * pairs <= MOST_ENTRIES and len(self.free) == absent
 
     @property
     def within_reach(self) -> bool:

@@ -8,9 +8,10 @@ from census.kernels.sampling import mix
 from census.likelihood.bound import Bound, Line, curve_bound, usual_level
 from census.likelihood.cores import Core
 from census.likelihood.degree import Degree, Method
+from census.likelihood.equations import System
 from census.likelihood.monodromy import LOOPS, Station, exchange, generic_station, plant, wander
 from census.likelihood.series import PRIMES
-from census.likelihood.system import System, build_system
+from census.likelihood.system import build_system
 
 # The steps that a path may take in each round of monodromy.
 PATIENCE = (300, 600, 600, 600, 1200, 1200) + (2400,) * 10

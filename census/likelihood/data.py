@@ -147,7 +147,7 @@ def _matrix_rows(sheet: Sheet) -> list[Row]:
     for row in sheet.rows():
         rows.append(row)
         if (cells := cells + max(len(row.cells), len(sheet.header))) > MAX_MATRIX_CELLS:
-            raise InputError(f"a covariance matrix has a limit of {MAX_MATRIX_CELLS:,} cells; observations need no --n")
+            raise InputError(f"a covariance matrix has a limit of {MAX_MATRIX_CELLS:,} cells; are these observations?")
     return rows
 
 
@@ -174,7 +174,7 @@ def _square(sheet: Sheet, names: Sequence[str]) -> list[Row]:
     else:
         headed = [i for i, label in enumerate(sheet.header) if label]
         if len(rows) != len(headed):
-            advice = "; observations need no --n" * (len(rows) > len(headed) + _EXTRA_ROWS)
+            advice = "; these look like observations" * (len(rows) > len(headed) + _EXTRA_ROWS)
             raise InputError(
                 f"a covariance matrix needs a row for each column, but this has {len(rows):,} for {len(headed)}{advice}"
             )

@@ -16,7 +16,20 @@ import numpy as np
 
 from census.kernels.jit import kernel
 from census.likelihood.lanes import PACK, Pack, reciprocal, spread
-from census.likelihood.system import System
+
+
+class System(NamedTuple):
+    """The unknowns are the entries of I − Λ at `edges`, then those of the block's Ω at `pairs`.
+
+    The last edges are held at the values `fixed` instead. `probe` is the vector v of the key v^T K v.
+    """
+
+    block: int
+    cyclic: bool
+    edges: Any
+    fixed: Any
+    pairs: Any
+    probe: Any
 
 
 class Workspace(NamedTuple):

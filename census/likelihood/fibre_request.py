@@ -14,18 +14,20 @@ from census.likelihood.data import read_covariance
 from census.worker import Worker
 
 
-def _of_point(named: NamedGraph, text: str) -> dict[str, Any]:
-    from census.likelihood.fibres import describe_fibre
+def _describe(named: NamedGraph, sigma: fmpq_mat, in_model: bool) -> dict[str, Any]:
+    from census.likelihood.fibres import describe_fibre  # It loads Singular, which bad input need not wait for.
 
-    return describe_fibre(named, covariance_at(named.graph.n, read_point(text, named)), in_model=True)
+    return describe_fibre(named, sigma, in_model)
+
+
+def _of_point(named: NamedGraph, text: str) -> dict[str, Any]:
+    return _describe(named, covariance_at(named.graph.n, read_point(text, named)), in_model=True)
 
 
 def _of_matrix(named: NamedGraph, entries: list[list[Fraction]], path: str) -> dict[str, Any]:
-    from census.likelihood.fibres import describe_fibre
-
     if not positive_definite(sigma := fmpq_mat([list(map(exact, row)) for row in entries])):
         raise InputError(f"{path}: the matrix is not positive definite")
-    return describe_fibre(named, sigma, in_model=False)
+    return _describe(named, sigma, in_model=False)
 
 
 def fibre(

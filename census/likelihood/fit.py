@@ -8,7 +8,7 @@ from itertools import islice, product
 from typing import Any
 
 import numpy as np
-from scipy.special import chdtrc
+from flint import arb, ctx
 
 from census.errors import CensusError, InputError, LimitReached
 from census.formats.edges import graph_record
@@ -23,6 +23,7 @@ from census.likelihood.data import read_sample
 from census.likelihood.equal_fits import Attempt
 from census.likelihood.inference import ComponentFit, Estimates, Parameter, fit_component
 from census.likelihood.maxima import STANDINGS, TIE, Critical
+from census.likelihood.optimise import discrepancy_of
 from census.likelihood.sample import Sample
 from census.worker import Worker
 
@@ -79,7 +80,7 @@ def fit_sample(named: NamedGraph, sample: Sample, attempt: Attempt) -> dict[str,
         )
     fitted = _fitted(parts, graph.n)
     log_determinant = np.linalg.slogdet(correlations)[1]
-    discrepancy = np.linalg.slogdet(fitted)[1] + np.trace(np.linalg.solve(fitted, correlations))
+    discrepancy = discrepancy_of(fitted, correlations)
     log_likelihood = -sample.size / 2 * (discrepancy + graph.n * math.log(2 * math.pi) + 2 * np.log(scales).sum())
     dimension = sum(part.landscape.rank for part in parts)
     order = sorted((p for part in parts for p in part.parameters), key=lambda p: (_KINDS.index(p.kind), p.nodes))
@@ -131,7 +132,8 @@ def _fitted(parts: list[ComponentFit], n: int) -> np.ndarray:
 
 def _test(misfit: float, sample_size: int, freedom: int) -> dict[str, Any]:
     statistic = sample_size * misfit if misfit > 1e-13 else 0.0
-    p_value = float(chdtrc(freedom, statistic)) if freedom else None
+    with ctx.workprec(128):
+        p_value = float(arb(statistic / 2).gamma_upper(freedom / 2, regularized=1)) if freedom else None
     return {"chi_square": statistic, "degrees_of_freedom": freedom, "p_value": p_value}
 
 

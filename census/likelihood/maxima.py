@@ -15,7 +15,7 @@ from census.identify.degree import dimension
 from census.kernels.bits import size
 from census.likelihood.degree import within_reach
 from census.likelihood.equal_fits import Attempt, equal_fits
-from census.likelihood.optimise import Climb, Objective, climb, curvatures, starts
+from census.likelihood.optimise import Climb, Objective, climb, curvatures, discrepancy_of, starts
 
 # What is known of a maximum, from the weakest claim to the strongest.
 STANDINGS = ("best_found", "best_critical_point", "global")
@@ -120,8 +120,7 @@ def _record_critical(
     for found in search(target, _STEPS // 10, perfect=1):
         if found.converged and found.discrepancy < target.floor + TIE:
             return _record(points, objective, found.values)
-    discrepancy = np.linalg.slogdet(covariance)[1] + np.trace(np.linalg.solve(covariance, objective.sample))
-    points.append(Critical(covariance, float(discrepancy)))
+    points.append(Critical(covariance, discrepancy_of(covariance, objective.sample)))
 
 
 def explore(objective: Objective, attempt: Attempt) -> Landscape:

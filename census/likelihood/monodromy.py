@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from census.kernels.native import compiled
 from census.kernels.sampling import mix
-from census.likelihood.system import System, complex_uniform, free_edges, perfect_fit, rank_margins
+from census.likelihood.equations import System
+from census.likelihood.system import complex_uniform, free_edges, perfect_fit, rank_margins
 from census.likelihood.tracking import Paths, track
 
 # Scaling S by one of these, which is exact, gives another route between the same two matrices.
@@ -61,7 +61,7 @@ def _carry(system: System, points: Any, ends: Any, samples: Any, turns: Any, pat
     # Turning S turns Ω with it, and K the other way.
     factors = np.where(np.arange(points.shape[1]) < len(free_edges(system)), 1, turns[:, None])
     paths = Paths(points * factors[ends[:, 0]], ends, samples * turns[:, None, None])
-    arrivals = compiled(track)(system, paths, patience)
+    arrivals = track(system, paths, patience)
     good = np.flatnonzero(arrivals.errors < ACCURATE)
     good = good[rank_margins(system, arrivals.points[good]) > FULL_RANK]
     return good, arrivals.points[good] * factors[ends[good, 1]].conj(), arrivals.keys[good] * turns[ends[good, 1]]

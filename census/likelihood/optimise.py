@@ -32,6 +32,11 @@ class Climb(NamedTuple):
     steps: int
 
 
+def discrepancy_of(covariance: np.ndarray, sample: np.ndarray) -> float:
+    """The discrepancy in terms of Σ."""
+    return float(np.linalg.slogdet(covariance)[1] + np.trace(np.linalg.solve(covariance, sample)))
+
+
 class Objective:
     """The discrepancy as a function of the coefficients, followed by the entries of Ω within `block`.
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from census.kernels.field import invert
 from census.kernels.jit import kernel
+from census.kernels.native import compiled
 from census.likelihood.lanes import CHUNK, add_multiples
 
 PRIMES = (2**25 - 39, 2**25 - 49)
@@ -38,6 +39,15 @@ class Products(NamedTuple):
 
     factors: Any
     forms: Any
+
+
+class Tables(NamedTuple):
+    """The series of the branch, of the affine forms and of the products; and the rows' current chunk."""
+
+    series: Any
+    forms: Any
+    values: Any
+    residuals: Any
 
 
 class Elimination(NamedTuple):
@@ -152,6 +162,18 @@ def _eliminate(done: Elimination, residuals: Any, first: int, alive: Any) -> Non
                 _catch_up(done, residuals, row, order, order + 1)
 
 
+def _advance(branch: Branch, products: Products, tables: Tables, done: Elimination, first: int, alive: Any) -> None:
+    """All the work on the chunk from the order `first`."""
+    series, forms, values, residuals = tables
+    _lift(branch, first, series)
+    _multiply(products, first, series, forms, values, branch.prime)
+    for row in range(len(residuals)):
+        for column in range(CHUNK):
+            residuals[row, column] = values[len(values) - len(residuals) + row, CHUNK + first + column]
+    _replay(done, residuals, first)
+    _eliminate(done, residuals, first, alive)
+
+
 def surviving_rows(
     branch: Branch, products: Products, rows: int, spanning: int, least: int, linger: int, longest: int
 ) -> Any:
@@ -165,9 +187,7 @@ def surviving_rows(
     """
     count, width = len(products.factors), longest + CHUNK
     series = np.zeros((len(branch.start), width), np.uint32)
-    for x in range(len(series)):
-        series[x, CHUNK] = branch.start[x]
-    series[1, CHUNK + 1] = 1
+    series[:, CHUNK], series[1, CHUNK + 1] = branch.start, 1
     # The large arrays are written before they are read, and mostly far from full.
     forms, values = np.empty((count, width), np.uint32), np.empty((count, width), np.uint32)
     forms[:, :CHUNK] = 0
@@ -179,16 +199,10 @@ def surviving_rows(
         np.zeros(rows, np.int64),
         branch.prime,
     )
-    residuals, alive = np.zeros((rows, CHUNK), np.uint64), np.zeros(rows, np.bool_)
+    tables, alive = Tables(series, forms, values, np.zeros((rows, CHUNK), np.uint64)), np.zeros(rows, np.bool_)
     first, survivors, last_death = 0, rows, 0
     while first + CHUNK <= longest:
-        _lift(branch, first, series)
-        _multiply(products, first, series, forms, values, branch.prime)
-        for row in range(rows):
-            for column in range(CHUNK):
-                residuals[row, column] = values[count - rows + row, CHUNK + first + column]
-        _replay(done, residuals, first)
-        _eliminate(done, residuals, first, alive)
+        compiled(_advance)(branch, products, tables, done, first, alive)
         first += CHUNK
         if alive.sum() < survivors:
             survivors, last_death = alive.sum(), first

@@ -52,7 +52,9 @@ class Sheet:
                     yield Row(line, cells)
                 line = last + 1
         except csv.Error as error:
-            raise InputError(f"line {line}: {error}; is a quote left open?") from error
+            raise InputError(
+                f"line {line} starts a cell that is too long or badly closed; is a quote left open?"
+            ) from error
 
 
 def _reader(lines: Iterable[str], separator: str, strict: bool = False) -> Any:
@@ -62,7 +64,8 @@ def _reader(lines: Iterable[str], separator: str, strict: bool = False) -> Any:
 
 def places(labels: Sequence[str], names: Sequence[str]) -> list[list[int]]:
     """Where each name is among the labels: as it is spelled, or else in a letter case that no other name claims."""
-    claims, exact, folded = Counter(map(str.casefold, names)), defaultdict(list), defaultdict(list)
+    claims = Counter(map(str.casefold, names))
+    exact, folded = defaultdict[str, list[int]](list), defaultdict[str, list[int]](list)
     for place, label in enumerate(labels):
         if claimed := claims.get(label.casefold()):
             exact[label].append(place)

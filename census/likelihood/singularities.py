@@ -14,8 +14,8 @@ from typing import NamedTuple
 from flint import fmpq_mat, fmpz_mat
 
 from census.algebra.budget import Budget
-from census.algebra.cones import identity, tangent_cone
-from census.algebra.polynomial import Polynomial, covariance_pairs, to_text
+from census.algebra.cones import tangent_cone
+from census.algebra.polynomial import Polynomial, covariance_pairs, identity, to_text
 from census.constraints.minors import generic_covariance
 from census.errors import LimitReached
 from census.graph.mixed import MixedGraph
@@ -90,9 +90,9 @@ def _singular_point(graph: MixedGraph, generators: Sequence[Polynomial], codimen
 
     if is_singular(centre):
         return centre
-    return (
-        next(filter(is_singular, _small_points(graph)), None) if sum(map(len, generators)) <= SEARCHED_TERMS else None
-    )
+    if sum(map(len, generators)) > SEARCHED_TERMS:
+        return None
+    return next(filter(is_singular, _small_points(graph)), None)
 
 
 def singularity(graph: MixedGraph, generators: Sequence[Polynomial], codimension: int) -> Geometry:

@@ -1,26 +1,13 @@
 """A core as the arrays that describe its critical equations, and its points as matrices."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from flint import fmpq, fmpq_mat
 
 from census.kernels.sampling import mix
 from census.likelihood.cores import Core
-
-
-class System(NamedTuple):
-    """The unknowns are the entries of I − Λ at `edges`, then those of the block's Ω at `pairs`.
-
-    The last edges are held at the values `fixed` instead. `probe` is the vector v of the key v^T K v.
-    """
-
-    block: int
-    cyclic: bool
-    edges: Any
-    fixed: Any
-    pairs: Any
-    probe: Any
+from census.likelihood.equations import System
 
 
 def random_words(seed: int, *shape: int) -> Any:
@@ -81,15 +68,18 @@ def _exact(entries: Any) -> fmpq_mat:
     return fmpq_mat([[fmpq(*entry.as_integer_ratio()) for entry in row] for row in entries.tolist()])
 
 
+def fibre_jacobian(half_treks: Any, pairs: Any, edges: Any) -> Any:
+    """`identify.jacobian` for an array H or a stack of them, with a row for each pair and a column for each edge."""
+    (i, j), (tails, heads) = pairs.T[..., None], edges.T
+    return half_treks[..., j, tails] * (heads == i) + half_treks[..., i, tails] * (heads == j)
+
+
 def rank_margins(system: System, points: Any) -> Any:
     """For each point, how far the Jacobian of the fibre equations is from losing rank, relative to its columns."""
     structure, errors = matrices(system, points)
     half_treks = np.linalg.solve(structure.mT, errors).mT
     half_treks /= np.linalg.norm(half_treks, axis=1, keepdims=True)
-    tails, heads = free_edges(system).T
     absent = np.tri(len(system.probe), system.block, -1, bool)
     absent[*system.pairs.T[::-1]] = False
-    i, j = np.array(absent.nonzero())[..., None]
-    jacobian = half_treks[:, j, tails] * (heads == i) + half_treks[:, i, tails] * (heads == j)
-    triangles: Any = np.linalg.qr(jacobian, mode="r")
+    triangles: Any = np.linalg.qr(fibre_jacobian(half_treks, np.argwhere(absent), free_edges(system)), mode="r")
     return np.abs(triangles.diagonal(axis1=1, axis2=2)).min(axis=1, initial=1)

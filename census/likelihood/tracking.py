@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from census.kernels.jit import kernel
-from census.likelihood.equations import drift, evaluate, factor, key_of, solve, workspace
+from census.kernels.native import compiled
+from census.likelihood.equations import System, drift, evaluate, factor, key_of, solve, workspace
 from census.likelihood.lanes import LANES, PACK, Pack, choose, lane_of, reciprocal, spread, squared_modulus
-from census.likelihood.system import System
 
 KNOTS = 6
 NEWTON_STEPS = 4
@@ -44,6 +44,16 @@ class Arrivals(NamedTuple):
     points: Any
     keys: Any
     errors: Any
+
+
+class Lanes(NamedTuple):
+    """For each lane: its path, the steps and polishes spent on it, how far it has come, and its next step."""
+
+    held: Any
+    steps: Any
+    polishes: Any
+    positions: Any
+    strides: Any
 
 
 class History(NamedTuple):
@@ -117,20 +127,25 @@ def _length(squared: Pack, lane: int) -> float:
 
 
 def track(system: System, paths: Paths, most_steps: int) -> Arrivals:
-    """The ends of the paths. Compile it with `native.compiled`."""
+    """The ends of the paths. Ordinary arrays are made here, as numba would compile an allocator for each kind."""
+    count = len(paths.points)
+    arrivals = Arrivals(np.zeros(paths.points.shape, np.complex128), np.zeros(count, np.complex128), np.zeros(count))
+    lanes = Lanes(*np.zeros((3, LANES), np.int64), *np.zeros((2, LANES)))
+    compiled(_follow)(system, paths, most_steps, lanes, arrivals)
+    return arrivals
+
+
+def _follow(system: System, paths: Paths, most_steps: int, lanes: Lanes, arrivals: Arrivals) -> None:
     (count, unknowns), nodes = paths.points.shape, len(system.probe)
-    arrivals = Arrivals(np.zeros((count, unknowns), np.complex128), np.zeros(count, np.complex128), np.zeros(count))
     work, line = workspace(nodes, system.block, unknowns), np.zeros((2, nodes, nodes), PACK)
     point, vector = np.zeros(unknowns, PACK), np.zeros(unknowns, PACK)
     knots = np.zeros((3, KNOTS), PACK)
     history = History(np.zeros((unknowns, KNOTS), PACK), knots[0], knots[1], knots[2])
     lengths, keys = np.zeros(NEWTON_STEPS, PACK), np.zeros(NEWTON_STEPS, PACK)
-    # For each lane: its path, the steps and polishes spent on it, how far it has come, and its next step.
-    held, steps, polishes = np.zeros(LANES, np.int64), np.zeros(LANES, np.int64), np.zeros(LANES, np.int64)
-    positions, strides = np.zeros(LANES), np.zeros(LANES)
+    held, steps, polishes, positions, strides = lanes
     busy = started = 0
     while busy or started < count:
-        target, fresh = spread(0.0), 0
+        target, fresh, polishing = spread(0.0), 0, 0
         for lane in range(LANES):
             if not busy >> lane & 1 and started < count:
                 _load(paths, started, lane, history.differences, line)
@@ -138,13 +153,14 @@ def track(system: System, paths: Paths, most_steps: int) -> Arrivals:
                 busy, started = busy | 1 << lane, started + 1
             target = _put(target, lane, positions[lane] + strides[lane] + 0j)
             fresh |= (strides[lane] == 0) << lane
+            polishing += polishes[lane]
         _predict(history, target, point)
         for i in range(nodes):
             for j in range(i + 1):
                 work.sample[i, j] = work.sample[j, i] = line[0, i, j] + target * line[1, i, j]
         for iteration in range(NEWTON_STEPS):
             evaluate(system, point, work, vector)
-            if polishes.any():
+            if polishing:
                 keys[iteration] = key_of(system, point, work)
             factor(work)
             solve(work, vector)
@@ -175,4 +191,3 @@ def track(system: System, paths: Paths, most_steps: int) -> Arrivals:
                     arrivals.points[path, i] = lane_of(point[i], lane)
                 arrivals.keys[path], arrivals.errors[path] = lane_of(keys[-1], lane), error
         _remember(history, accepted, fresh, target, point, vector)
-    return arrivals

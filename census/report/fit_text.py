@@ -110,7 +110,7 @@ def fit_text(record: dict[str, Any]) -> str:
         *table(["", "estimate", "std. error", "z", "p"], rows),
         "",
         f"Log-likelihood {record['log_likelihood']:.3f}. "
-        f"Dimension {record['dimension']}, {counted(len(rows), 'parameter')}.",
+        f"Dimension {record['dimension']:,}, from {counted(len(rows), 'parameter')}.",
         _test(record),
         _STANDINGS[record["maximum"]],
         *_critical_points(record, labels),

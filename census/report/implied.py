@@ -1,11 +1,18 @@
 """The `constraints` of a record: read from the census, found exhaustively, or listed in polynomial time."""
 
 from collections.abc import Iterable, Sequence
+from operator import attrgetter
 from typing import Any
 
+from census.constraints.implications import (
+    RankBound,
+    freedom_tested,
+    instrument_bounds,
+    local_independences,
+    rank_bound,
+)
 from census.constraints.minors import Minor
 from census.formats.edges import graph_record
-from census.graph.flow import trek_system
 from census.graph.label import decode
 from census.graph.mixed import NamedGraph
 from census.kernels.bits import mask_of, members, size
@@ -30,10 +37,9 @@ def _sides(named: NamedGraph, rows: int, columns: int) -> Row:
     return {"rows": names_of(named, rows), "columns": names_of(named, columns)}
 
 
-def _rank_bound(named: NamedGraph, rows: int, columns: int) -> Row:
-    system = trek_system(named.graph, rows, columns)
-    cut = {"left_cut": names_of(named, system.left_cut), "right_cut": names_of(named, system.right_cut)}
-    return _sides(named, rows, columns) | {"rank": len(system.treks)} | cut
+def _rank_bound(named: NamedGraph, bound: RankBound) -> Row:
+    cut = {"left_cut": names_of(named, bound.left_cut), "right_cut": names_of(named, bound.right_cut)}
+    return _sides(named, bound.rows, bound.columns) | {"rank": bound.rank} | cut
 
 
 def _verma(named: NamedGraph, ancestral: Sequence[int], blocks: Sequence[int], minor: Minor) -> Row:
@@ -48,7 +54,7 @@ def _small(named: NamedGraph, minors: Iterable[Minor], verma: list[Row], unteste
         if statement := minor.independence:
             independences.append(_independence(named, 1 << statement[0], 1 << statement[1], statement[2]))
         else:
-            others.append(_rank_bound(named, *minor))
+            others.append(_rank_bound(named, rank_bound(named.graph, *minor)))
     found = {"independences": independences, "minors": others, "verma": verma}
     return found | {"exhaustive": True, "omitted": 0, "complete": not untested, "untested": untested}
 
@@ -78,18 +84,15 @@ def exhaustive_constraints(named: NamedGraph, freedom: int) -> Constraints:
 
     found = catalogue(named.graph, freedom, own_chains(named.graph))
     verma = [
-        _verma(named, chain.ancestral, [step.block for step in chain.steps], entry.constraint.component_minor)
-        for entry in found.verma
-        if entry.needed
-        for chain in [entry.constraint.chain]
+        _verma(named, each.chain.ancestral, [step.block for step in each.chain.steps], each.component_minor)
+        for each, _, needed in found.verma
+        if needed
     ]
     return _small(named, [entry.minor for entry in found.minors if entry.needed], verma, freedom - found.ranks[-1])
 
 
 def local_constraints(named: NamedGraph, freedom: int | None) -> Constraints:
     """Independences that cover every separable pair; and, unless those are all there is, instruments' rank bounds."""
-    from census.constraints.implications import freedom_tested, instrument_bounds, local_independences
-
     statements, pairs = local_independences(named.graph)
     # A statement about two single nodes may have been found from both.
     distinct = {
@@ -101,7 +104,7 @@ def local_constraints(named: NamedGraph, freedom: int | None) -> Constraints:
         ordered = [statement for statement in ordered if size(statement[0]) < too_many]
     omitted = len(distinct) - len(ordered)
     untested = freedom - pairs if freedom is not None and (named.graph.acyclic or not pairs) else None
-    bounds = [] if untested == 0 else sorted(set(instrument_bounds(named.graph)), key=lambda bound: bound.columns)
+    bounds = [] if untested == 0 else sorted(set(instrument_bounds(named.graph)), key=attrgetter("columns", "rows"))
     if omitted or bounds:
         untested = None
     if untested is None and freedom is not None and not omitted and named.graph.n <= COUNTED_NODES:
@@ -109,7 +112,7 @@ def local_constraints(named: NamedGraph, freedom: int | None) -> Constraints:
         untested = freedom - freedom_tested(named.graph, submatrices)
     return {
         "independences": [_independence(named, first, second, given) for given, first, second in ordered],
-        "minors": [_rank_bound(named, rows, columns) for rows, columns, _ in bounds],
+        "minors": [_rank_bound(named, bound) for bound in bounds],
         "verma": [],
         "exhaustive": False,
         "omitted": omitted,

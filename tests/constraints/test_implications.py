@@ -39,7 +39,7 @@ def test_without_cycles_independences_test_one_degree_of_freedom_a_pair(g):
 
 @given(mixed_graphs(max_nodes=10, acyclic=True) | mixed_graphs(max_nodes=8))
 def test_instrument_bounds_are_rank_deficiencies(g):
-    for rows, columns, rank in instrument_bounds(g):
+    for rows, columns, rank, *_ in instrument_bounds(g):
         assert len(trek_system(g, rows, columns).treks) == rank < min(rows.bit_count(), columns.bit_count())
 
 
@@ -53,7 +53,7 @@ def test_null_vectors_count_the_same_degrees_of_freedom_as_slopes(g):
 
 
 def test_two_instruments_give_a_bound():
-    assert list(instrument_bounds(graph("1->2, 1->3, 2->3, 3->4, 3<->4"))) == [(0b0011, 0b1100, 1)]
+    assert list(instrument_bounds(graph("1->2, 1->3, 2->3, 3->4, 3<->4"))) == [(0b0011, 0b1100, 1, 0, 0b0100)]
 
 
 def test_a_dag_on_500_nodes_has_its_missing_edges_for_separable_pairs():

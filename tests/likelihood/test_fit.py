@@ -5,8 +5,7 @@ import subprocess
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given
 
 from benchmarks.fit import LAVAAN, lavaan_model, named_graph, simulate, write_observations
 from census.errors import CensusError, InputError, LimitReached
@@ -125,6 +124,12 @@ def test_seemingly_unrelated_regressions_have_two_local_maxima():
     assert "3 real critical points and 2 local maxima (the list is complete)" in fit_text(record)
 
 
+def test_the_p_value_on_two_degrees_of_freedom_is_exponential():
+    record = fitted("1->2, 3", [[1, 0.5, 0.1], [0.5, 1, 0.02], [0.1, 0.02, 1]])
+    assert record["degrees_of_freedom"] == 2
+    assert record["p_value"] == pytest.approx(np.exp(-record["chi_square"] / 2), rel=1e-12)
+
+
 def test_a_search_alone_claims_no_completeness():
     record = fitted(SEEMINGLY_UNRELATED, TWO_MAXIMA)
     assert (len(record["critical_points"]), record["critical_points_complete"]) == (2, False)
@@ -170,8 +175,7 @@ def test_data_outside_a_model_of_full_dimension_end_on_its_boundary():
     assert set(column(record, "standard_error")) == {None}
 
 
-@settings(max_examples=8)
-@given(st.integers(0, 1000))
+@pytest.mark.parametrize("seed", range(8))
 def test_order_and_units_change_nothing(seed):
     g, images = random_graph(seed, 5, 0.35, 0.2, acyclic=True), random.Random(seed).sample(range(5), 5)
     sample, order = np.cov(simulate(g, 400, seed).T), np.argsort(images)

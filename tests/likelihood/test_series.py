@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from flint import nmod_mat, nmod_poly
 
-from census.kernels.native import compiled
 from census.likelihood.bound import Line, curve_bound
 from census.likelihood.cores import cores
 from census.likelihood.series import PRIMES, Branch, Products, surviving_rows
@@ -48,7 +47,7 @@ def test_the_survivors_are_as_many_as_the_rank(depth, level):
     rows = 24
     forms = np.random.default_rng(depth).integers(PRIME, size=(level * rows, depth + 1), dtype=np.uint32)
     factors = np.maximum(np.arange(level * rows) - rows, -1)
-    alive = compiled(surviving_rows)(branch, Products(factors, forms), rows, rows, 0, 1, 1000)
+    alive = surviving_rows(branch, Products(factors, forms), rows, rows, 0, 1, 1000)
     affine = [sum(int(c) * x for c, x in zip(form, series, strict=True)) for form in forms]
     functions = [prod(affine[row::rows]) for row in range(rows)]
     assert alive.sum() == rank_over_polynomials(functions, 12)

@@ -59,6 +59,17 @@ def test_sums_that_are_too_long_are_refused(monkeypatch):
         tools.trek_rule(NamedGraph.numbered(random_graph(0, 14, 1, 0, acyclic=True)))
 
 
+def test_a_dense_graph_is_refused_by_its_count_of_paths(monkeypatch):
+    monkeypatch.delattr(trek_rule, "fmpz_mpoly_ctx")
+    with pytest.raises(LimitReached, match="terms"):
+        tools.trek_rule(NamedGraph.numbered(random_graph(0, 60, 0.5, 0.2, acyclic=True)))
+
+
+def test_a_lone_variable_needs_no_brackets():
+    _, outcome = tools.components(read_edges("a -> b"), expand=True)["components"]
+    assert outcome["covariances"][1]["formula"] == "s_1_2/s_1_1"
+
+
 def test_tians_map_shows_the_verma_constraint():
     named = read_edges(VERMA)
     found = tools.components(named, expand=True)["components"]

@@ -22,7 +22,7 @@ ORDER = 55
 KEYS = ("degrees_of_freedom", "constraints")
 
 # Larger graphs are left to the worker, which the time limit can stop.
-_IN_PROCESS_NODES = 80
+IN_PROCESS_NODES = 80
 _SHOWN = 20
 _SHOWN_GENERATORS = 4
 _EXPLAINED = {
@@ -33,13 +33,17 @@ _EXPLAINED = {
 }
 
 
-def degrees_of_freedom(subject: Subject) -> int | None:
+def dimension_of(subject: Subject) -> int:
     if subject.row:
-        return pair_count(subject.graph.n + 1) - subject.row["dimension"]
+        return subject.row["dimension"]
     from census.identify.degree import dimension
 
+    return dimension(subject.graph)
+
+
+def degrees_of_freedom(subject: Subject) -> int | None:
     try:
-        return pair_count(subject.graph.n + 1) - dimension(subject.graph)
+        return pair_count(subject.graph.n + 1) - dimension_of(subject)
     except LimitReached:
         return None
 
@@ -51,7 +55,7 @@ def _constraints(subject: Subject, freedom: int | None) -> Record:
         found = implied.stored_constraints(subject.named, rows[0], subject.from_class)
     elif subject.graph.n <= implied.EXHAUSTIVE_NODES and freedom is not None:
         found = implied.exhaustive_constraints(subject.named, freedom)
-    elif subject.graph.n <= _IN_PROCESS_NODES:
+    elif subject.graph.n <= IN_PROCESS_NODES:
         found = implied.local_constraints(subject.named, freedom)
     else:
         found = subject.attempt(implied.local_constraints, subject.named, freedom)

@@ -2,10 +2,8 @@
 
 from collections.abc import Collection
 
-from census.formats.edges import graph_record
 from census.graph.canonical import bit_images, relabel_code, relabellings
-from census.graph.label import decode, encode
-from census.graph.mixed import MixedGraph, NamedGraph
+from census.graph.label import edge_bits, encode
 from census.report.record import Record
 from census.report.statements import counted, edges_text
 from census.report.subject import Subject
@@ -21,15 +19,16 @@ def _first_members(subject: Subject, stored: list[int], into_users: int) -> list
     """The stored members, each with its images under the graph's automorphisms: labels must not decide the cut."""
     assert subject.canonical
     table, own = bit_images(subject.graph.n), encode(subject.graph)
-    automorphisms = [0]
+    automorphisms = []
     if subject.canonical.automorphisms > 1:
-        automorphisms = [number for number in range(len(table)) if relabel_code(own, table, number) == own]
+        automorphisms = [number for number in range(1, len(table)) if relabel_code(own, table, number) == own]
     codes: dict[int, None] = {}
-    for code in (relabel_code(code, table, into_users) for code in stored):
-        if len(codes) < LISTED_MEMBERS:
-            codes |= dict.fromkeys(
-                sorted((relabel_code(code, table, number) for number in automorphisms), reverse=True)
-            )
+    for code in stored:
+        if len(codes) >= LISTED_MEMBERS:
+            break
+        member = relabel_code(code, table, into_users)
+        images = [member, *(relabel_code(member, table, number) for number in automorphisms)]
+        codes |= dict.fromkeys(sorted(images, reverse=True))
     return list(codes)
 
 
@@ -38,9 +37,13 @@ def compute(subject: Subject, keys: Collection[str]) -> Record:
     if not (rows := subject.stored_for_class("class_properties")):
         return {"equivalents": None}
 
-    def edges(graph: MixedGraph) -> Record:
-        record = graph_record(NamedGraph(graph, subject.named.names))
-        return {kind: record[kind] for kind in ("directed", "bidirected")}
+    names, (directed, bidirected) = subject.named.names, edge_bits(subject.graph.n)
+
+    def edges(code: int) -> Record:
+        return {
+            kind: [[names[a], names[b]] for (a, b), bit in bits.items() if code >> bit & 1]
+            for kind, bits in (("directed", directed), ("bidirected", bidirected))
+        }
 
     row, into_users = rows[0], relabellings(subject.graph.n).index(subject.from_class)
     return {
@@ -48,8 +51,8 @@ def compute(subject: Subject, keys: Collection[str]) -> Record:
             "total": row["labelled_members"],
             "fewest_edges": row["fewest_edges"],
             "sparsest": row["sparsest_members"],
-            "common_edges": edges(decode(row["common_graph"]).relabel(subject.from_class)),
-            "graphs": [edges(decode(code)) for code in _first_members(subject, row["first_members"], into_users)],
+            "common_edges": edges(relabel_code(row["common_graph"], bit_images(subject.graph.n), into_users)),
+            "graphs": [edges(code) for code in _first_members(subject, row["first_members"], into_users)],
         }
     }
 

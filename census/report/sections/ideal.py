@@ -12,7 +12,7 @@ from census.graph.label import MAX_NODES, pair_count
 from census.graph.mixed import MixedGraph, NamedGraph, inverse_permutation
 from census.graph.refinement import structural_images
 from census.graph.structure import closure
-from census.kernels.bits import members
+from census.kernels.bits import members, size
 from census.report.statements import counted
 from census.report.subject import Subject
 
@@ -46,24 +46,35 @@ def _stored_generators(subject: Subject) -> list[_Generator] | None:
     return None
 
 
+def _connected_parts(graph: MixedGraph) -> list[int]:
+    """The largest first."""
+    neighbours = [a | b | c for a, b, c in zip(graph.parents, graph.children, graph.siblings, strict=True)]
+    return sorted(set(closure(neighbours)), key=size, reverse=True)
+
+
 def _from_parts(subject: Subject) -> list[_Generator]:
     """The parts' generators, and the covariances between parts. No work starts unless every part is within reach."""
     from census.constraints import live_ideal
 
     graph = subject.graph
-    part_of = closure([a | b | c for a, b, c in zip(graph.parents, graph.children, graph.siblings, strict=True)])
-    found, waiting = [], []
-    for nodes in (list(members(part)) for part in sorted(set(part_of), key=int.bit_count, reverse=True)):
+    parts, found, waiting = _connected_parts(graph), [], []
+    for whole in parts:
+        nodes = list(members(whole))
+        if len(nodes) > live_ideal.MAX_NODES:
+            if _has_constraints(subject, whole):
+                raise LimitReached("the ideal is beyond reach")
+            continue
         nodes = [nodes[i] for i in own_order(graph.induced(nodes))]
         part = graph.induced(nodes)
         stored = _stored_generators(Subject(NamedGraph.numbered(part), subject.census, subject.worker))
         if stored is not None:
             found += _relabelled(stored, nodes)
-        elif _has_constraints(subject, part):
+        elif _has_constraints(subject, whole):
             subject.require_request("ideal", "singularities")
             waiting.append((nodes, live_ideal.plans_within_reach(part)))
     for nodes, plans in waiting:
         found += _relabelled(subject.attempt(live_ideal.generators, plans, share=0.7), nodes)
+    part_of = {node: whole for whole in parts for node in members(whole)}
     apart = [(a, b) for a, b in combinations(range(graph.n), 2) if part_of[a] != part_of[b]]
     return [(covariance_name(a, b), 1, 1) for a, b in apart] + found
 
@@ -73,11 +84,13 @@ def own_order(graph: MixedGraph) -> tuple[int, ...]:
     return inverse_permutation(canonical(graph).images if graph.n <= MAX_NODES else structural_images(graph))
 
 
-def _has_constraints(subject: Subject, part: MixedGraph) -> bool:
+def _has_constraints(subject: Subject, connected: int) -> bool:
     from census.constraints.live_ideal import codimension
 
-    if len(part.directed) + len(part.bidirected) < pair_count(part.n):
+    graph, nodes = subject.graph, list(members(connected))
+    if sum(2 * size(graph.parents[v]) + size(graph.siblings[v]) for v in nodes) < 2 * pair_count(len(nodes)):
         return True
+    part = graph.induced(nodes)
     return bool(codimension(part) if part.n <= _IN_PROCESS_NODES else subject.attempt(codimension, part, share=0.3))
 
 

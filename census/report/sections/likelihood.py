@@ -11,6 +11,7 @@ from census.likelihood.closedness import bows_are_removable, diverging_nodes, sk
 from census.likelihood.cores import Core, cores
 from census.likelihood.degree import Degree, Method, core_degree, product
 from census.likelihood.existence import threshold
+from census.report.sections.constraints import dimension_of
 from census.report.subject import Subject
 from census.store.reader import Census
 from census.store.tables.existence import DIVERGING, IDENTIFIABLE, SUBGRAPH
@@ -86,15 +87,7 @@ def _closed_reason(subject: Subject) -> str | None:
     if diverging_nodes(graph.parents, graph.siblings, graph.descendants):
         return DIVERGING
     masks = graph.parents, graph.children, graph.siblings
-    return SUBGRAPH if bows_are_removable(*masks) and skeleton_dimension(*masks) == _dimension(subject) else None
-
-
-def _dimension(subject: Subject) -> int:
-    if subject.row:
-        return subject.row["dimension"]
-    from census.identify.degree import dimension
-
-    return dimension(subject.graph)
+    return SUBGRAPH if bows_are_removable(*masks) and skeleton_dimension(*masks) == dimension_of(subject) else None
 
 
 _CLOSED_TEXT = {
