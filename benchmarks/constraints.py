@@ -100,6 +100,15 @@ def _trek_rule() -> Figure:
     )
 
 
+def _large_comparison() -> Figure:
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [Path(folder, f"{seed}.txt") for seed in range(2)]
+        for seed, path in enumerate(paths):
+            path.write_text(write_text(NamedGraph.numbered(random_graph(seed, 500, 0.3, 0.2, acyclic=True)), "edges"))
+        seconds = process_seconds([*CENSUS, "compare", *paths], repeats=1)
+    return Figure("`census compare` on 500 nodes, the whole process", seconds, note="edge probabilities 0.3, 0.2")
+
+
 def measure() -> Iterator[Figure]:
     yield from _d_separation(50)
     yield from _d_separation(500)
@@ -113,3 +122,4 @@ def measure() -> Iterator[Figure]:
         "a bare DuckDB process",
         process_seconds(BARE_DUCKDB),
     )
+    yield _large_comparison()

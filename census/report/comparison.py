@@ -2,37 +2,51 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from census.constraints import contrast, same_model
 from census.constraints.implications import local_independences
-from census.constraints.minors import Minor, generic_covariance
+from census.constraints.live_ideal import codimension
+from census.constraints.minors import Minor
 from census.errors import InputError, LimitReached
 from census.formats.edges import graph_record
+from census.graph.label import pair_count
 from census.graph.mixed import MixedGraph, NamedGraph
+from census.identify.degree import parameter_count
 from census.identify.equivalence import same_ideal
 from census.identify.rational import point_text
 from census.report.record import Record
-from census.report.sections.constraints import degrees_of_freedom
+from census.report.sections.constraints import IN_PROCESS_NODES, degrees_of_freedom
 from census.report.sections.ideal import ideal_of
 from census.report.statements import listed, names_of
 from census.report.subject import DEFAULT_TIMEOUT, Subject
 from census.store.reader import Census
 from census.store.tables.graphs import permutation_text
-from census.worker import Worker
+from census.worker import Result, Worker
 
 SIDES = ("first", "second")
 # On up to this many nodes, searches among minors take milliseconds and need no worker.
-_IN_PROCESS_NODES = 7
+_SEARCHED_IN_PROCESS = 7
 # The value of a search that a limit stopped; None means that it found nothing.
 _STOPPED: Any = object()
 
 
-def _attempt(subject: Subject, function: Callable[..., Any], *arguments: Any, light: bool = False) -> Any:
+@dataclass
+class _Second(Subject):
+    """The second graph of a comparison, which spends the time of the first."""
+
+    first: Subject = field(kw_only=True)
+
+    def attempt(self, function: Callable[..., Result], *arguments: Any, share: float = 1.0) -> Result:
+        return self.first.attempt(function, *arguments, share=share)
+
+
+def _attempt(subject: Subject, function: Callable[..., Any], *arguments: Any, in_process: int = 0) -> Any:
+    """The function's value or `_STOPPED`. Graphs of more than `in_process` nodes go to the worker."""
     try:
-        if light and subject.graph.n <= _IN_PROCESS_NODES:
+        if subject.graph.n <= in_process:
             return function(*arguments)
         return subject.attempt(function, *arguments, share=0.5)
     except LimitReached:
@@ -53,17 +67,25 @@ class _Side:
 
     @cached_property
     def freedom(self) -> int | None:
-        return degrees_of_freedom(self.own)
+        if self.own.graph.n <= IN_PROCESS_NODES:
+            return degrees_of_freedom(self.own)
+        freedom = _attempt(self.own, codimension, self.own.graph)
+        return None if freedom is _STOPPED else freedom
 
     @cached_property
     def plainly_holds_other(self) -> bool:
-        return self.freedom == 0 or _is_subgraph(self.other.graph, self.own.graph)
+        graph = self.own.graph
+        if _is_subgraph(self.other.graph, graph):
+            return True
+        return parameter_count(graph) >= pair_count(graph.n + 1) and self.freedom == 0
 
     @cached_property
     def independence(self) -> Minor | None:
         if self.plainly_holds_other:
             return None
-        return _attempt(self.own, contrast.own_independence, self.own.graph, self.other.graph, light=True)
+        return _attempt(
+            self.own, contrast.own_independence, self.own.graph, self.other.graph, in_process=_SEARCHED_IN_PROCESS
+        )
 
     @cached_property
     def holds_other(self) -> bool:
@@ -71,7 +93,10 @@ class _Side:
         if self.plainly_holds_other:
             return True
         graph = self.own.graph
-        return self.independence is None and graph.acyclic and local_independences(graph)[1] == self.freedom
+        if self.independence is not None or not graph.acyclic:
+            return False
+        found = _attempt(self.own, local_independences, graph, in_process=IN_PROCESS_NODES)
+        return found is not _STOPPED and found[1] == self.freedom
 
     @cached_property
     def minor(self) -> Minor | None:
@@ -79,7 +104,7 @@ class _Side:
             return self.independence
         if self.holds_other:
             return None
-        return _attempt(self.own, contrast.own_minor, self.own.graph, self.other.graph, light=True)
+        return _attempt(self.own, contrast.own_minor, self.own.graph, self.other.graph, in_process=_SEARCHED_IN_PROCESS)
 
     @cached_property
     def constraint(self) -> Record | None:
@@ -93,11 +118,11 @@ class _Side:
         ideal = self.own.shared(ideal_of)
         if not ideal or ideal["status"] != "complete":
             return _STOPPED
-        point = generic_covariance(self.other.graph)
-        for text, degree, terms in zip(ideal["generators"], ideal["degrees"], ideal["terms"], strict=True):
-            if not contrast.vanishes_at(text, point):
-                return {"polynomial": text, "degree": degree, "terms": terms}
-        return None
+        texts, other = ideal["generators"], self.other.graph
+        place = _attempt(self.own, contrast.first_not_vanishing, texts, other, in_process=IN_PROCESS_NODES)
+        if place in (None, _STOPPED):
+            return place
+        return {"polynomial": texts[place], "degree": ideal["degrees"][place], "terms": ideal["terms"][place]}
 
 
 def _aligned(first: NamedGraph, second: NamedGraph) -> NamedGraph:
@@ -111,14 +136,18 @@ def _aligned(first: NamedGraph, second: NamedGraph) -> NamedGraph:
     return NamedGraph(second.graph.induced(list(map(second.names.index, first.names))), first.names, second.notes)
 
 
-def _same_ideal(first: Subject, second: Subject) -> bool | None:
+def _same_ideal(sides: list[_Side]) -> bool | None:
+    first, second = (side.own for side in sides)
     if first.class_id and second.class_id:
         between = permutation_text([second.to_class[node] for node in first.from_class])
         return first.class_id == second.class_id and between in first.stored_for_class("classes")[0]["symmetries"]
     if first.graph == second.graph:
         return True
+    # On large graphs an independence is found far sooner than a dimension.
+    if first.graph.n > contrast.ALL_SETS_NODES and any(isinstance(side.independence, Minor) for side in sides):
+        return False
     with suppress(LimitReached):
-        if first.graph.n <= _IN_PROCESS_NODES:
+        if first.graph.n <= _SEARCHED_IN_PROCESS:
             return same_ideal(first.graph, second.graph, quick=True)
     answer = _attempt(first, same_ideal, first.graph, second.graph)
     return None if answer is _STOPPED else answer
@@ -129,7 +158,9 @@ def _same_model(first: Subject, second: Subject) -> tuple[str, str, Record | Non
     graphs = first.graph, second.graph
     if graphs[0] == graphs[1]:
         return "yes", "the graphs are the same", None
-    if all(_attempt(first, same_model.fills_variety, graph, light=True) is True for graph in graphs):
+    if all(
+        _attempt(first, same_model.fills_variety, graph, in_process=_SEARCHED_IN_PROCESS) is True for graph in graphs
+    ):
         return "yes", "each graph is, or contains, a globally identifiable one with this ideal", None
     if all(_attempt(first, same_model.nearly_fills_variety, graph) is True for graph in graphs):
         return "up_to_null_set", "each graph is, or contains, one of odd degree with this ideal", None
@@ -159,11 +190,10 @@ def compare(
     first: NamedGraph, second: NamedGraph, census: Census, worker: Worker, timeout: float = DEFAULT_TIMEOUT
 ) -> Record:
     """Polynomials number the nodes as `first` does. One model is in another if it satisfies that one's ideal."""
-    subjects = [
-        Subject(named, census, worker, timeout, requested=("ideal",)) for named in (first, _aligned(first, second))
-    ]
+    leader = Subject(first, census, worker, timeout, requested=("ideal",))
+    subjects = [leader, _Second(_aligned(first, second), census, worker, requested=("ideal",), first=leader)]
     sides = [_Side(*subjects), _Side(*subjects[::-1])]
-    equal = _same_ideal(*subjects)
+    equal = _same_ideal(sides)
     markov = equal or _agree(sides, lambda side: side.independence)
     trek = equal or (False if markov is False else _agree(sides, lambda side: side.minor))
     second_in_first, first_in_second = (equal or _holds_other(a, b, equal) for a, b in (sides, sides[::-1]))
@@ -180,6 +210,7 @@ def compare(
         verdict, grounds, point = "undecided", "the ideals could not be compared within the limits", None
     else:
         verdict, grounds, point = "no", "the ideals differ", None
+    freedom = [side.freedom for side in sides]
     answers = {
         "same_ideal": equal,
         "markov_equivalent": markov,
@@ -193,10 +224,10 @@ def compare(
         "notes": [
             f"{name}: {note}" for name, named in zip(SIDES, (first, second), strict=True) for note in named.notes
         ],
-        "degrees_of_freedom": [side.freedom for side in sides],
+        "degrees_of_freedom": freedom,
         **answers,
         "same_model": verdict,
         "grounds": grounds,
         "separating_point": point,
-        "undecided": [key for key, value in answers.items() if value is None],
+        "undecided": ["degrees_of_freedom"] * (None in freedom) + [key for key in answers if answers[key] is None],
     }

@@ -1,4 +1,5 @@
 import json
+import time
 
 import pytest
 import sympy
@@ -6,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from census.constraints.minors import generic_covariance
+from census.errors import LimitReached
 from census.formats.edges import read_edges
 from census.graph.mixed import MixedGraph, NamedGraph
 from census.identify.rational import covariance_at, read_point
@@ -114,6 +116,23 @@ def test_a_verma_constraint_tells_large_graphs_apart(compared):
 def test_what_the_time_limit_stops_is_undecided(compared):
     comparison = compared(*(random_graph(seed, 30, 0.1, 0.05) for seed in (1, 2)), timeout=0)
     assert comparison["markov_equivalent"] is None and "markov_equivalent" in comparison["undecided"]
+
+
+def test_both_graphs_and_their_dimensions_share_one_time_limit(release, monkeypatch):
+    allowed = []
+
+    class Overrun(Worker):
+        def run(self, seconds, function, *arguments):
+            allowed.append(seconds)
+            raise LimitReached("the time limit was reached")
+
+    monkeypatch.setattr(time, "monotonic", lambda: sum(allowed))
+    named = (NamedGraph.numbered(random_graph(seed, 100, 0.05, 0.02, acyclic=True)) for seed in (1, 2))
+    comparison = compare(*named, release, Overrun(), 10)
+    assert 9 < sum(allowed) <= 10
+    assert comparison["degrees_of_freedom"] == [None, None] and "degrees_of_freedom" in comparison["undecided"]
+    assert verdicts(comparison) == (None, None, None, "undecided", None, None)
+    assert "Degrees of freedom: undecided and undecided" in describe(comparison)
 
 
 def test_the_command(cli):
