@@ -35,8 +35,11 @@ def allowed_sources(siblings: Vector, descendants: Vector, solved: int, head: in
 
 
 @kernel
-def _has_short_system(parents: Vector, siblings: Vector, sources: int, targets: int) -> bool:
-    """Whether a greedy choice gives each target a half-trek of its own with at most one edge."""
+def has_short_system(parents: Vector, siblings: Vector, sources: int, targets: int) -> bool:
+    """Whether a greedy choice gives each target a half-trek of its own with at most one edge.
+
+    With children for `parents`, the half-treks run from the targets to the sources.
+    """
     spare = sources & ~targets
     for target in members(targets & ~sources):
         options = spare & (siblings[target] | parents[target])
@@ -60,7 +63,7 @@ def half_trek_solved(parents: Vector, siblings: Vector, descendants: Vector, hal
         for head in members(everything & ~solved):
             sources, needed = first[head] | solved & ~siblings[head], size(parents[head])
             if not stuck:
-                solved |= _has_short_system(parents, siblings, sources, parents[head]) << head
+                solved |= has_short_system(parents, siblings, sources, parents[head]) << head
             elif sources != refused[head] and size(sources) >= needed:
                 if system_rank(half_treks, sources, parents[head], prime) == needed:
                     solved |= 1 << head

@@ -1,5 +1,6 @@
 """Dimension and degree of identifiability of one graph, of any size."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -7,6 +8,7 @@ from census.criteria.halftrek import half_trek_solved
 from census.errors import LimitReached
 from census.graph.mixed import MixedGraph
 from census.identify.generic import OnDemand, point_of
+from census.identify.peeling import fibre_dimension
 from census.identify.solutions import DEGREE, DIMENSION, INFINITE, UNDECIDED, Counts, Task, count_once, count_solutions
 from census.kernels.field import PRIME, SECOND_PRIME, SMALL_PRIMES
 
@@ -30,48 +32,36 @@ def half_trek_unsolved(graph: MixedGraph) -> int:
 
 
 @lru_cache(maxsize=16)
-def _counted(graph: MixedGraph, thorough: bool) -> dict[int, Counts]:
-    """The counts that have been made, by their goals."""
-    return {}
-
-
 def count(graph: MixedGraph, goal: int, thorough: bool = False) -> Counts:
-    """`count_solutions` within a small limit on work; or, if `thorough`, by Singular without a limit.
-
-    An earlier count with a higher goal serves as well, unless a limit stopped it.
-    """
-    counted, (primes, work) = _counted(graph, thorough), EFFORTS[thorough]
-    for reached, counts in counted.items():
-        if reached == goal or (reached > goal and UNDECIDED not in (counts.fibre_dimension, counts.degree)):
-            return counts
+    """`count_solutions` within a small limit on work; or, if `thorough`, by Singular without a limit."""
+    primes, work = EFFORTS[thorough]
     task = Task(goal, 0, primes[0], work)
-    counted[goal] = count_solutions(graph.parents, graph.siblings, half_trek_unsolved(graph), task, primes[1])
-    return counted[goal]
+    return count_solutions(graph.parents, graph.siblings, half_trek_unsolved(graph), task, primes[1])
 
 
 def parameter_count(graph: MixedGraph) -> int:
     return graph.n + len(graph.directed) + len(graph.bidirected)
 
 
+@lru_cache(maxsize=16)
 def dimension(graph: MixedGraph) -> int:
     """The dimension of the model. Needs no Gröbner basis."""
-    fibre_dimension = count(graph, DIMENSION).fibre_dimension
-    if fibre_dimension == UNDECIDED:
+    with suppress(LimitReached):
+        return parameter_count(graph) - fibre_dimension(graph, half_trek_unsolved(graph))
+    # Slower, but it first uses all linear equations, and takes one mixed component at a time.
+    if (counted := count(graph, DIMENSION).fibre_dimension) == UNDECIDED:
         raise LimitReached("too many coefficients stay coupled for the Jacobian to be written out")
-    return parameter_count(graph) - fibre_dimension
+    return parameter_count(graph) - counted
 
 
 def identification(graph: MixedGraph, quick: bool = False) -> Identification:
     """Raises LimitReached if `quick` and the degree needs Singular; otherwise that can take any time."""
     if (model_dimension := dimension(graph)) < parameter_count(graph):
         return Identification(model_dimension, False, None)
-    degree = count(graph, DIMENSION).degree
     for thorough in (False,) if quick else (False, True):
-        if degree in (UNDECIDED, INFINITE):
-            degree = count(graph, DEGREE, thorough).degree
-    if degree in (UNDECIDED, INFINITE):
-        raise LimitReached("the fibre equations are too large")
-    return Identification(model_dimension, True, degree)
+        if (degree := count(graph, DEGREE, thorough).degree) not in (UNDECIDED, INFINITE):
+            return Identification(model_dimension, True, degree)
+    raise LimitReached("the fibre equations are too large")
 
 
 def has_degree_one(graph: MixedGraph) -> bool:

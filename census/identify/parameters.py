@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from census.graph.mixed import Edge, MixedGraph
-from census.identify.degree import count
+from census.identify.degree import count, half_trek_unsolved
 from census.identify.solutions import INFINITE, PARAMETERS, UNDECIDED
 
 
@@ -26,8 +26,19 @@ def error_entries(graph: MixedGraph) -> list[Edge]:
     return sorted([*graph.bidirected, *((node, node) for node in range(graph.n))])
 
 
+def half_trek_degrees(graph: MixedGraph) -> ParameterDegrees:
+    """What the half-trek criterion alone decides."""
+    unsolved = half_trek_unsolved(graph)
+    return ParameterDegrees(
+        {(tail, head): UNDECIDED if unsolved >> head & 1 else 1 for tail, head in graph.directed},
+        {(a, b): UNDECIDED if unsolved & (1 << a | 1 << b) else 1 for a, b in error_entries(graph)},
+    )
+
+
 def parameter_degrees(graph: MixedGraph, quick: bool = False) -> ParameterDegrees:
     """If `quick`, what needs Singular stays undecided; otherwise that can take any time."""
+    if not half_trek_unsolved(graph):
+        return half_trek_degrees(graph)
     for thorough in (False,) if quick else (False, True):
         counts = count(graph, PARAMETERS, thorough)
         degrees = ParameterDegrees(

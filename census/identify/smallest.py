@@ -16,9 +16,8 @@ from flint import nmod
 
 from census.errors import LimitReached
 from census.graph.mixed import MixedGraph
-from census.identify.degree import half_trek_unsolved
+from census.identify.degree import dimension, half_trek_unsolved, parameter_count
 from census.identify.echelon import field_matrix, independent_rows
-from census.identify.tangents import Tangents
 from census.kernels.bits import members
 
 # The half-trek criterion on n nodes counts as n² + OVERHEAD of work. A degree is DEGREE_COST times that, and more
@@ -126,14 +125,12 @@ class Search(Generic[Change]):
         return not half_trek_unsolved(graph)
 
     def _by_degree(self, graph: MixedGraph) -> bool | None:
-        unsolved = half_trek_unsolved(graph)
-        unknowns = [graph.parents[head].bit_count() for head in members(unsolved)]
+        unknowns = [graph.parents[head].bit_count() for head in members(half_trek_unsolved(graph))]
         work = DEGREE_COST * (graph.n**2 + OVERHEAD) + sum(unknowns) * len(unknowns) ** 2
         if work <= self.work_left:
             self._spend(work)
             with suppress(LimitReached):
-                doubtful = [edge for edge in graph.directed if unsolved >> edge[1] & 1]
-                return not Tangents(graph, doubtful).dimension and self.has_degree_one(graph)
+                return dimension(graph) == parameter_count(graph) and self.has_degree_one(graph)
         return None
 
     def _all_sets(self, changes: list[Change], size: int) -> Iterator[tuple[Change, ...]]:

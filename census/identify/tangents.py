@@ -18,19 +18,19 @@ class Tangents:
     """`moving` holds at least the edges, of whole mixed components, whose coefficients take infinitely many values.
 
     `basis` has a row for each of those edges and a column for each of the fibre's dimensions. The coefficients at
-    the set of places `free` are coordinates on the fibre.
+    the set of places `free` are coordinates on the fibre. Only the equations `among` a set of nodes count.
     """
 
-    def __init__(self, graph: MixedGraph, moving: Sequence[Edge], point: GenericPoint | None = None) -> None:
+    def __init__(
+        self, graph: MixedGraph, moving: Sequence[Edge], point: GenericPoint | None = None, among: int = -1
+    ) -> None:
         self.point, self.moving = point or point_of(graph), moving
         # For each node, the moving edges into it, as their places and their tails.
         self.into: list[list[tuple[int, int]]] = [[] for _ in range(graph.n)]
         for place, (tail, head) in enumerate(moving):
             self.into[head].append((place, tail))
-        heads, everything = mask_of(head for _, head in moving), (1 << graph.n) - 1
-        pairs = [
-            (a, b) for a in members(heads) for b in members(everything & ~graph.siblings[a] & ~(heads & (2 << a) - 1))
-        ]
+        heads, nodes = mask_of(head for _, head in moving), (1 << graph.n) - 1 & among
+        pairs = [(a, b) for a in members(heads) for b in members(nodes & ~graph.siblings[a] & ~(heads & (2 << a) - 1))]
         pivots, reduced = reduced_form(self.error_gradients(pairs))
         self.free = (1 << len(moving)) - 1 & ~mask_of(pivots)
         self.dimension = self.free.bit_count()

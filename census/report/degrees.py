@@ -1,13 +1,28 @@
 """The numbers of values of a lookup's parameters: stored, or computed within the lookup's limits."""
 
+from collections.abc import Callable
 from contextlib import suppress
 
 from census.errors import LimitReached
 from census.graph.label import decode
-from census.graph.mixed import inverse_permutation
-from census.identify.parameters import ParameterDegrees, error_entries, parameter_degrees
+from census.graph.mixed import MixedGraph, inverse_permutation
+from census.identify.degree import half_trek_unsolved
+from census.identify.parameters import ParameterDegrees, error_entries, half_trek_degrees, parameter_degrees
+from census.kernels.bits import members
 from census.report.subject import Subject
 from census.store.tables.parameters import DIGIT_ZERO, PARAMETER_DEGREES
+from census.worker import Result
+
+# With more coefficients beyond the half-trek criterion, even the linear algebra of a count takes seconds.
+QUICK_UNKNOWNS = 300
+
+
+def quickly(subject: Subject, counter: Callable[[MixedGraph, bool], Result]) -> Result:
+    """`counter(graph, quick=True)`, in the worker if it could outlast the timeout. May raise LimitReached."""
+    graph = subject.graph
+    if sum(graph.parents[head].bit_count() for head in members(half_trek_unsolved(graph))) <= QUICK_UNKNOWNS:
+        return counter(graph, True)
+    return subject.attempt(counter, graph, True, share=0.5)
 
 
 def degrees_of(subject: Subject) -> ParameterDegrees:
@@ -23,11 +38,12 @@ def degrees_of(subject: Subject) -> ParameterDegrees:
             dict(sorted(((ours[a], ours[b]), _number(mark)) for (a, b), mark in coefficients)),
             dict(sorted(((min(ours[a], ours[b]), max(ours[a], ours[b])), _number(mark)) for (a, b), mark in errors)),
         )
-    degrees = parameter_degrees(graph, quick=True)
-    if not degrees.decided:
-        with suppress(LimitReached):
-            return subject.attempt(parameter_degrees, graph, share=0.5)
-    return degrees
+    degrees = None
+    with suppress(LimitReached):
+        degrees = quickly(subject, parameter_degrees)
+        if not degrees.decided:
+            degrees = subject.attempt(parameter_degrees, graph, share=0.5)
+    return degrees or half_trek_degrees(graph)
 
 
 def _number(mark: str) -> int | None:

@@ -9,9 +9,9 @@ from census.graph.label import pair_count
 from census.graph.mixed import MixedGraph
 from census.graph.structure import is_ancestral, is_simple
 from census.graph.symmetry import automorphism_count
-from census.identify.degree import count, dimension, identification, injective_over_reals, parameter_count
-from census.identify.solutions import PARAMETERS
+from census.identify.degree import dimension, identification, injective_over_reals, parameter_count
 from census.identify.verdict import half_trek_verdict
+from census.report.degrees import quickly
 from census.report.subject import Subject
 
 
@@ -24,13 +24,6 @@ def _automorphisms(subject: Subject) -> int:
         return subject.attempt(automorphism_count, subject.graph, share=0.2)
 
 
-def _dimension(subject: Subject) -> int:
-    if not subject.requested:
-        # A full report will count each parameter's values, and that count gives the dimension and the degree too.
-        count(subject.graph, PARAMETERS)
-    return dimension(subject.graph)
-
-
 def _finite_to_one(subject: Subject) -> bool:
     parameters = parameter_count(subject.graph)
     return parameters <= pair_count(subject.graph.n + 1) and dimension(subject.graph) == parameters
@@ -40,7 +33,7 @@ def _degree(subject: Subject) -> int | None:
     if not _finite_to_one(subject):
         return None
     try:
-        return identification(subject.graph, quick=True).degree
+        return quickly(subject, identification).degree
     except LimitReached:
         return subject.attempt(identification, subject.graph, share=0.5).degree
 
@@ -69,7 +62,7 @@ PROPERTIES: dict[str, Callable[[Subject], Any]] = {
     "acyclic": lambda s: s.graph.acyclic,
     "simple": lambda s: is_simple(s.graph.parents, s.graph.children, s.graph.siblings),
     "ancestral": lambda s: is_ancestral(s.graph.parents, s.graph.descendants, s.graph.siblings),
-    "dimension": _dimension,
+    "dimension": lambda s: dimension(s.graph),
     "globally_identifiable": lambda s: is_globally_identifiable(s.graph.parents, s.graph.siblings, s.graph.descendants),
     "finite_to_one": _finite_to_one,
     "degree": lambda s: s.shared(_degree),

@@ -9,7 +9,7 @@ from census.graph.mixed import MixedGraph
 from census.identify import degree
 from census.identify.degree import count, identification, injective_over_reals
 from census.identify.parameters import parameter_degrees
-from census.identify.solutions import DEGREE, PARAMETERS
+from census.identify.solutions import DEGREE, DIMENSION, PARAMETERS
 from census.identify.verdict import half_trek_verdict
 from census.store.sample import sample_rows
 from tests.identify import by_definition
@@ -90,7 +90,7 @@ def test_a_limit_leaves_the_degree_undecided(monkeypatch):
         identification(cycle, quick=True)
     assert not parameter_degrees(cycle, quick=True).decided
     assert identification(cycle).degree == 2
-    degree._counted.cache_clear()
+    count.cache_clear()
 
 
 def test_error_covariances_can_be_identified_in_a_model_that_is_not():
@@ -118,6 +118,17 @@ def test_the_dimension_of_a_larger_graph_is_the_rank_of_its_jacobian():
     for seed in range(4):
         g = random_graph(seed, 9, 0.35, 0.45, acyclic=seed % 2 == 0)
         assert degree.dimension(g) == by_definition.dimension(g)
+
+
+@pytest.mark.parametrize(("directed", "bidirected"), [(0.8, 0.7), (0.5, 0.5), (0.3, 0.8), (0.9, 0.2)])
+def test_setting_nodes_aside_keeps_the_rank_of_the_jacobian(directed, bidirected):
+    for seed in range(8):
+        g = random_graph(seed, 14, directed, bidirected, acyclic=seed % 2 == 0)
+        assert degree.dimension(g) == degree.parameter_count(g) - count(g, DIMENSION).fibre_dimension
+
+
+def test_a_large_dense_graph_that_holds_a_complete_dag_fills_the_space():
+    assert degree.dimension(random_graph(0, 200, 1, 0.4, acyclic=True)) == 200 * 201 // 2
 
 
 def test_labelled_graphs_with_two_edges_on_a_pair_of_two_nodes_are_infinite():

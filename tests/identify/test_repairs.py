@@ -77,6 +77,25 @@ def test_against_brute_force(release, where):
             assert all(part[kind]["complete"] for part in parts if part[kind]["at_least"] == 1)
 
 
+@pytest.mark.parametrize("where", ["acyclic", "NOT acyclic AND degree = 2"])
+def test_no_single_change_is_overlooked_where_solutions_are_finitely_many(release, where):
+    for row in sample_rows(release, "graphs", "id", 12, f"nodes = 5 AND degree > 1 AND {where}"):
+        subject = decode(row["id"])
+        (part,) = parts_of(release, subject)
+        edges = {frozenset([e]) for e in edges_of(subject) if identification(removed(subject, [e])).degree == 1}
+        nodes = {frozenset([v]) for v in range(5) if identification(instrumented(subject, [v])).degree == 1}
+        for kind, convert, expected in ("remove", edge_of, edges), ("instrument", lambda name: int(name) - 1, nodes):
+            assert {chosen for chosen in joined([part], kind, convert) if len(chosen) == 1} == expected
+
+
+def test_changes_far_from_the_second_solution_are_not_tried(release, monkeypatch):
+    monkeypatch.setattr(smallest, "WORK_LIMIT", 20_000)
+    chain = ", ".join(f"{v}->{v + 1}, {v}<->{v + 2}" for v in range(5, 20))
+    (part,) = parts_of(release, graph(f"1->2, 1->3, 1->4, 1<->2, 1<->3, 1<->4, 4<->5, 4<->6, {chain}"))
+    assert part["remove"]["complete"] and part["instrument"]["complete"]
+    assert part["instrument"]["sets"] == [["1"]]
+
+
 @pytest.mark.parametrize("work", [smallest.WORK_LIMIT, 1500, 0])
 def test_every_listed_set_works_whatever_the_limit(release, monkeypatch, work):
     monkeypatch.setattr(smallest, "WORK_LIMIT", work)

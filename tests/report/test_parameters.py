@@ -5,8 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from census.graph.mixed import NamedGraph, inverse_permutation
-from tests.identify.formulas.exact import assert_true, look_up
-from tests.support import mixed_graphs
+from census.report.record import build_record
+from census.report.subject import Subject
+from tests.identify.formulas.exact import WORKER, assert_true, look_up
+from tests.support import mixed_graphs, random_graph
 
 
 def summary(record):
@@ -56,3 +58,12 @@ def test_the_json_has_one_entry_for_each_parameter(cli):
         ("variance", ["b", "b"], False, None, None),
     ]
     assert record["effects"] == record["undecided"] == []
+
+
+def test_a_count_that_could_outlast_the_timeout_is_left_to_the_worker(release):
+    dense = random_graph(0, 45, 0.6, 0.7, acyclic=True)
+    subject = Subject(NamedGraph.numbered(dense), release, WORKER, timeout=0)
+    record = build_record(subject, ["finite_to_one", "parameters", "repairs"])
+    assert (record["finite_to_one"], record["undecided"]) == (False, ["parameters", "repairs"])
+    assert {(entry["finite"], entry["degree"]) for entry in record["parameters"]} == {(True, 1), (None, None)}
+    assert_true(dense, record)

@@ -7,7 +7,8 @@ from census.criteria.definitions import CRITERIA, EXTENDS
 from census.criteria.obstruction import describe_obstruction, named_obstruction
 from census.errors import LimitReached
 from census.graph.label import pair_count
-from census.graph.mixed import MixedGraph
+from census.identify.degree import dimension, half_trek_unsolved, identification, parameter_count
+from census.report.degrees import quickly
 from census.report.record import Record
 from census.report.subject import Subject
 
@@ -20,22 +21,20 @@ _QUICK_NODES = {"instrumental_variables": 60} | dict.fromkeys(
 )
 
 
-def _refuted(graph: MixedGraph) -> bool:
+def _refuted(subject: Subject) -> bool:
     """Whether the degree is quickly seen not to be 1, so that no criterion can succeed."""
-    from census.identify.degree import identification
-
     with suppress(LimitReached):
-        return identification(graph, quick=True).degree != 1
+        infinite = dimension(subject.graph) < parameter_count(subject.graph)
+        return infinite or quickly(subject, identification).degree != 1
     return False
 
 
 def _live(subject: Subject) -> dict[str, bool | None]:
     from census.criteria.search import Search
-    from census.identify.degree import half_trek_unsolved
 
     graph = subject.graph
     verdicts: dict[str, bool | None] = {"htc": not half_trek_unsolved(graph)}
-    if not verdicts["htc"] and _refuted(graph):
+    if not verdicts["htc"] and _refuted(subject):
         return dict.fromkeys(CRITERIA, False)
     search = Search(graph)
     for name in [name for name in CRITERIA if name != "htc"]:

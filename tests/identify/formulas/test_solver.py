@@ -11,7 +11,7 @@ from census.errors import CensusError
 from census.graph.label import decode
 from census.graph.mixed import MixedGraph
 from census.graph.separation import d_separated
-from census.identify.formulas import answers
+from census.identify.formulas import answers, direct
 from census.identify.formulas.expression import ONE, Ratio
 from census.identify.formulas.solver import Solver
 from census.identify.formulas.targets import Coefficient
@@ -191,3 +191,14 @@ def test_a_wrong_formula_is_never_printed():
     solver = Solver(graph("1->2"), {Coefficient(0, 1): 1}, range(2))
     with pytest.raises(CensusError, match="fresh point"):
         solver.answers.add_formula(Coefficient(0, 1), Ratio(solver.point.covariance(0, 1), ONE))
+    (first, second), solver.point.work_left = solver.point.variables, 100
+    with pytest.raises(CensusError, match="fresh point"):
+        solver.answers.add_solution(Coefficient(0, 1), [second], [0], second)
+    with pytest.raises(CensusError, match="fresh point"):
+        solver.answers.add_covariance(Coefficient(0, 1), first, second)
+
+
+def test_sympy_evaluates_formulas_whose_long_entries_have_names(release, monkeypatch):
+    monkeypatch.setattr(direct, "NAMED_LENGTH", 0)
+    record = assert_complete(release, MixedGraph.from_edges(6, combinations(range(6), 2)), by_sympy)
+    assert any(entry["formula"].startswith("Lambda(") for entry in record["parameters"])
