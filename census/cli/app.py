@@ -12,6 +12,7 @@ import typer
 import census
 from census.cli import commands
 from census.errors import CensusError
+from census.report.failure import failure_text
 
 
 def _print_version(asked: bool) -> None:
@@ -46,5 +47,5 @@ def main() -> None:
     try:
         build_app(next(iter(sys.argv[1:]), None))(prog_name="census")
     except (CensusError, OSError) as error:
-        print(f"census: {error}", file=sys.stderr)
+        print(f"census: {failure_text(error)}", file=sys.stderr)
         sys.exit(error.exit_status if isinstance(error, CensusError) else 1)

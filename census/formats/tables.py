@@ -38,7 +38,7 @@ def _rows(text: str, delimiter: str, first_line: int) -> Iterator[Row]:
                 yield line, cells
             line = first_line + reader.line_num
     except csv.Error as error:
-        raise refusal(line, f"a double quote is misplaced or never closed, or a cell is too long ({error})") from error
+        raise refusal(line, "a double quote is misplaced or never closed, or a cell is too long") from error
 
 
 def _read_edge_list(builder: Builder, header: list[str], rows: Iterator[Row]) -> None:

@@ -1,9 +1,8 @@
 """Failures as HTTP statuses and messages."""
 
 from census.errors import InputError, LimitReached
+from census.report.failure import failure_text
 from census.web.pool import Overloaded
-
-_LONGEST_MESSAGE = 1100
 
 
 class Absent(InputError):
@@ -18,5 +17,4 @@ def status_of(error: Exception) -> int:
 def message_of(error: Exception) -> str:
     if isinstance(error, LimitReached):
         return f"{error}; the `census` command can be given longer than this server allows"
-    message = str(error)  # DuckDB quotes a faulty token whole
-    return message if len(message) <= _LONGEST_MESSAGE else f"{message[:_LONGEST_MESSAGE]}..."
+    return failure_text(error)

@@ -19,6 +19,7 @@ from census.formats.limits import MAX_NODES
 from census.formats.read import read_text
 from census.report import tools, verdicts
 from census.report.certificate_text import summary
+from census.report.failure import failure_text
 from tests.formats.support import EDITS, assert_short_refusal, mangled, repeated
 from tests.support import ROOT
 
@@ -76,7 +77,7 @@ def assert_result_or_refusal(read, *arguments):
         read(*arguments)
     except CensusError as error:
         assert isinstance(error, InputError) or read is check_certificate  # an unsound proof has status 1
-        assert_short_refusal(error)
+        assert_short_refusal(failure_text(error))
 
 
 @pytest.mark.parametrize(("read", "sample"), FILES)

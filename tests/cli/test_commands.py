@@ -103,6 +103,10 @@ def test_bad_input_gets_its_cause_and_status_two(cli, arguments, cause, tmp_path
     assert cause in done.stderr and done.stdout == ""
 
 
+def test_a_refusal_is_cut_short(cli):
+    assert len(cli("sql", "x" * 50_000, status=2).stderr) < 1200
+
+
 def test_a_missing_or_partial_census_is_named(cli, tmp_path):
     assert "no finished census" in cli("sql", "SELECT 1", "--data", tmp_path, status=1).stderr
     shutil.copy(RELEASE / "manifest.json", tmp_path)
