@@ -6,7 +6,7 @@ _LONGEST_REFUSAL = 1100
 
 
 def failure_text(error: Exception) -> str:
-    """A refusal is cut short, since DuckDB and pydantic quote a faulty value whole."""
+    """Cut short where it may quote a faulty value whole. A log that a failed build quotes is kept."""
     message = str(error)
-    is_long = isinstance(error, InputError) and len(message) > _LONGEST_REFUSAL
-    return f"{message[:_LONGEST_REFUSAL]}..." if is_long else message
+    is_log = "\n" in message and not isinstance(error, InputError)
+    return f"{message[:_LONGEST_REFUSAL]}..." if len(message) > _LONGEST_REFUSAL and not is_log else message
