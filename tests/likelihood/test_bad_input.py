@@ -13,6 +13,7 @@ from census.errors import InputError
 from census.formats.edges import read_edges
 from census.identify.rational import covariance_at, point_text, positive_definite, read_point
 from census.likelihood.data import read_covariance, read_sample
+from tests.formats.support import EDITS, mangled, repeated
 from tests.support import ROOT
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -28,22 +29,7 @@ TABLES = [
 ]
 MODEL = read_edges('x -> y, y -> x, x <-> y, "a = b" -> x')
 POINT = 'x -> y = 1/2, y -> x = -2.5e-1; x <-> y = 0.3\n"a = b" -> x = 1, y = 2'
-PIECES = [*"\"',;|=/#.-\n\r\t\0\x1b\ufeff ", "", "0", "nan", "inf", "1e999", "1e-999", "1e-120", "1/0", "٣", "9" * 5000]
-EDITS = st.lists(st.tuples(st.integers(0, 999), st.integers(0, 3), st.integers(0, 999)), min_size=1, max_size=4)
-
-
-def mangled(text, edits):
-    tokens = re.findall(r"[\w.]+|<?->|\W", text)
-    pieces = PIECES + tokens
-    for place, length, piece in edits:
-        place %= len(tokens) + 1
-        tokens[place : place + length] = [pieces[piece % len(pieces)]]
-    return "".join(tokens)
-
-
-def repeated(text, place, length):
-    place %= len(text)
-    return text[:place] + text[place : place + length] * 2000 + text[place:]
+AWKWARD = ["0", "inf", "1e999", "1e-999", "1e-120", "1e120", "1/0", "1/3", "٣", "1,000", "\x1b", "\ufeff", "|"]
 
 
 def value_or_refusal(read, *arguments, **options):
@@ -59,7 +45,7 @@ def check_table(tmp_path_factory):
     path = tmp_path_factory.mktemp("tables") / "data.csv"
 
     def check(content):
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        path.write_bytes(content if isinstance(content, bytes) else content.encode(errors="surrogatepass"))
         for options in {}, {"drop_incomplete": True}, {"decimal": ","}, {"sample_size": 50}:
             if sample := value_or_refusal(read_sample, path, NAMES, **options):
                 scales = np.sqrt(sample.covariance.diagonal())
@@ -88,6 +74,13 @@ def test_mangled_tables(check_table, table, edits):
 @given(st.integers(0, 999), st.integers(1, 8))
 def test_a_piece_of_a_table_repeated_thousands_of_times(check_table, table, place, length):
     check_table(repeated(table, place, length))
+
+
+@pytest.mark.parametrize("piece", AWKWARD)
+def test_each_number_replaced_by_an_awkward_one(check_table, piece):
+    for text, check in [*((table, check_table) for table in TABLES), (POINT, check_point)]:
+        for number in re.finditer(r"[0-9.]+", text):
+            check(text[: number.start()] + piece + text[number.end() :])
 
 
 @given(st.binary() | st.text() | st.text('xy01.,;"-e/ \n').map("x,y\n".__add__))
