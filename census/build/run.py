@@ -24,9 +24,15 @@ def build(plan: Plan, directory: Path, cores: int | None, snakemake_arguments: S
     # Snakemake's `all` counts only the cores that this process may use, as in a container or a cluster job.
     arguments += ["--cores", str(cores or "all")]
     arguments += ["--config", *(f"{key}={value}" for key, value in plan.config().items())]
+    # The default scheduler solves an integer program over all ready jobs whenever one ends.
+    arguments += ["--scheduler", "greedy", "--scheduler-subsample", "500"]
     # Snakemake runs in this process, so that the lock ends exactly when it does.
     arguments += ["--nolock", "--rerun-incomplete", "--show-failed-logs", *snakemake_arguments]
     parser, options = parse_args(arguments)
+    # Under a rate limit, Snakemake 9.27 wakes once a second for each job that has ever finished, which soon takes a
+    # whole core. No argument turns its default limit off.
+    if (options.max_jobs_per_timespan.max_jobs, options.max_jobs_per_timespan.timespan) == (100, 1):
+        options.max_jobs_per_timespan = None
     with chdir(Path.cwd()):
         if not args_to_api(options, parser):
             raise CensusError(
