@@ -90,16 +90,16 @@ def _hard_seven_nodes() -> Iterator[Figure]:
     yield Figure(task, ours, "SEMID `edgewiseTSID`", peer.seconds, note=note)
 
 
-def _acyclic(seed: int, n: int) -> MixedGraph:
+def acyclic_graph(seed: int, n: int, directed: float = 0.3, bidirected: float = 0.2) -> MixedGraph:
     rng = random.Random(1000 * n + seed)
     return MixedGraph.from_edges(
-        n, *([edge for edge in combinations(range(n), 2) if rng.random() < chance] for chance in (0.3, 0.2))
+        n, *([edge for edge in combinations(range(n), 2) if rng.random() < chance] for chance in (directed, bidirected))
     )
 
 
 def _lookups() -> Iterator[Figure]:
     census, worker = Census(), Worker()
-    samples = {n: [_acyclic(seed, n) for seed in range(number)] for n, number in ((10, 10), (25, 10), (50, 5))}
+    samples = {n: [acyclic_graph(seed, n) for seed in range(number)] for n, number in ((10, 10), (25, 10), (50, 5))}
     peers = {n: semid("semID", graphs) for n, graphs in samples.items()}
 
     def look_up(graphs: list[MixedGraph], only: list[str] | None, records: list[dict]) -> None:
@@ -107,7 +107,7 @@ def _lookups() -> Iterator[Figure]:
         # The worker's time, with that of its start, counts once it has ended.
         worker.close()
 
-    look_up([_acyclic(99, 10)], None, [])
+    look_up([acyclic_graph(99, 10)], None, [])
     # Between two passes over a graph come more graphs than any cache holds.
     for task, only in ("Dimension, degree, half-trek and global verdicts", SEMID_KEYS), ("The full report", None):
         for n, graphs in samples.items():
@@ -118,7 +118,13 @@ def _lookups() -> Iterator[Figure]:
             yield Figure(f"{task}, {n} nodes", ours, "SEMID `semID`", peers[n].seconds, note=note)
 
 
+def _dense_dimension() -> Iterator[Figure]:
+    graph = acyclic_graph(0, 500, 0.5, 0.7)
+    yield Figure("Dimension, 500 nodes", cpu_seconds(lambda: dimension(graph)), note="edge probabilities 0.5, 0.7")
+
+
 def measure() -> Iterator[Figure]:
     yield from _five_nodes()
     yield from _hard_seven_nodes()
     yield from _lookups()
+    yield from _dense_dimension()

@@ -1,13 +1,11 @@
 """Formulas against elimination in Singular and against the R package SEMID; and repairs. CPU time a graph."""
 
-import random
 import shutil
 import subprocess
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import combinations
 
-from benchmarks.criteria import semid
+from benchmarks.criteria import acyclic_graph, semid
 from benchmarks.timing import SINGULAR, Figure, cpu_seconds
 from census.algebra.model import coefficient_names, fibre_equations, model_ring, structure_determinant
 from census.graph.label import decode
@@ -55,22 +53,17 @@ def _section(census: Census, graphs: list[MixedGraph], key: str) -> tuple[float,
     return seconds, f"{len(graphs)} graphs; {sum(bool(subject.undecided) for subject in subjects)} left undecided"
 
 
-def _random_graph(rng: random.Random, n: int, directed: float, bidirected: float) -> MixedGraph:
-    chances = directed, bidirected
-    return MixedGraph.from_edges(n, *([e for e in combinations(range(n), 2) if rng.random() < p] for p in chances))
-
-
 def measure() -> Iterator[Figure]:
-    census, rng = Census(), random.Random(4)
+    census = Census()
     yield from _hard_graphs(census)
     stored = [decode(row["id"]) for row in sample_rows(census, "graphs", "id", 200, "nodes = 5")]
     for key in "parameters", "repairs":
         seconds, note = _section(census, stored, key)
         yield Figure(f"`{key}` of a stored 5-node graph", seconds, note=note)
     for n, count in (10, 10), (25, 5), (50, 2):
-        graphs = [_random_graph(rng, n, 0.3, 0.2) for _ in range(count)]
+        graphs = [acyclic_graph(seed, n) for seed in range(count)]
         seconds, note = _section(census, graphs, "parameters")
         task, peer = f"Checked formulas and reasons for all parameters, {n} nodes", semid("semID", graphs)
         yield Figure(task, seconds, "SEMID `semID`, which writes no formulas", peer.seconds, note=note)
-    seconds, note = _section(census, [_random_graph(rng, 500, 0.012, 0.004)], "parameters")
+    seconds, note = _section(census, [acyclic_graph(0, 500, 0.012, 0.004)], "parameters")
     yield Figure("Checked formulas and reasons for all parameters, 500 nodes and 2,000 edges", seconds, note=note)

@@ -6,10 +6,11 @@ sources whose equations hold no other unknown. The paper tries subsets of the pa
 subset is found in polynomial time, by discarding the tails that cannot belong to it.
 """
 
+from census.criteria.halftrek import submatrix
 from census.graph.structure import reach, union_over
 from census.kernels.bits import members, size
 from census.kernels.field import PRIME
-from census.kernels.jit import Matrix, Vector, kernel, matrix
+from census.kernels.jit import Matrix, Vector, kernel
 from census.kernels.linalg import row_reduce
 
 
@@ -39,13 +40,8 @@ def determined(half_treks: Matrix, sources: int, tails: int) -> int:
     """The unknowns that a linear system with the matrix H[sources, tails] determines."""
     if not sources:
         return 0
-    rows, columns = size(sources), size(tails)
-    block = matrix(rows, columns)
-    for i, source in enumerate(members(sources)):
-        for j, tail in enumerate(members(tails)):
-            block[i][j] = half_treks[source][tail]
-    found = 0
-    for i in range(row_reduce(block, rows, columns, PRIME)):
+    block, found = submatrix(half_treks, sources, tails), 0
+    for i in range(row_reduce(block, size(sources), size(tails), PRIME)):
         involved = 0
         for j, tail in enumerate(members(tails)):
             if block[i][j]:

@@ -14,17 +14,22 @@ IDENTIFIABLE, INFINITE, INCONCLUSIVE = range(3)
 
 
 @kernel
-def system_rank(half_treks: Matrix, sources: int, targets: int, prime: int) -> int:
-    """The rank of a submatrix. For H, it is the size of the largest half-trek system between the two sets."""
-    block = matrix(size(sources), size(targets))
+def submatrix(entries: Matrix, rows: int, columns: int) -> Matrix:
+    block = matrix(size(rows), size(columns))
     i = 0
-    for source in members(sources):
+    for row in members(rows):
         j = 0
-        for target in members(targets):
-            block[i][j] = half_treks[source][target]
+        for column in members(columns):
+            block[i][j] = entries[row][column]
             j += 1
         i += 1
-    return rank(block, size(sources), size(targets), prime)
+    return block
+
+
+@kernel
+def system_rank(half_treks: Matrix, sources: int, targets: int, prime: int) -> int:
+    """The rank of a submatrix. For H, it is the size of the largest half-trek system between the two sets."""
+    return rank(submatrix(half_treks, sources, targets), size(sources), size(targets), prime)
 
 
 @kernel

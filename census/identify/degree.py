@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from census.criteria.halftrek import half_trek_solved
 from census.errors import LimitReached
+from census.graph.label import pair_count
 from census.graph.mixed import MixedGraph
 from census.identify.generic import OnDemand, point_of
 from census.identify.peeling import fibre_dimension
@@ -24,7 +25,7 @@ class Identification:
     degree: int | None
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=64)
 def half_trek_unsolved(graph: MixedGraph) -> int:
     """The nodes whose incoming edges the half-trek criterion does not identify."""
     half_treks = OnDemand(lambda row: point_of(graph).half_treks[row])
@@ -52,6 +53,17 @@ def dimension(graph: MixedGraph) -> int:
     if (counted := count(graph, DIMENSION).fibre_dimension) == UNDECIDED:
         raise LimitReached("too many coefficients stay coupled for the Jacobian to be written out")
     return parameter_count(graph) - counted
+
+
+def is_finite_to_one(graph: MixedGraph) -> bool:
+    """Counting equations can say no where the dimension raises LimitReached."""
+    parameters = parameter_count(graph)
+    try:
+        return parameters <= pair_count(graph.n + 1) and dimension(graph) == parameters
+    except LimitReached:
+        if count(graph, DIMENSION).degree == INFINITE:
+            return False
+        raise
 
 
 def identification(graph: MixedGraph, quick: bool = False) -> Identification:

@@ -16,7 +16,7 @@ from flint import nmod
 
 from census.errors import LimitReached
 from census.graph.mixed import MixedGraph
-from census.identify.degree import dimension, half_trek_unsolved, parameter_count
+from census.identify.degree import half_trek_unsolved, is_finite_to_one
 from census.identify.echelon import field_matrix, independent_rows
 from census.kernels.bits import members
 
@@ -130,7 +130,7 @@ class Search(Generic[Change]):
         if work <= self.work_left:
             self._spend(work)
             with suppress(LimitReached):
-                return dimension(graph) == parameter_count(graph) and self.has_degree_one(graph)
+                return is_finite_to_one(graph) and self.has_degree_one(graph)
         return None
 
     def _all_sets(self, changes: list[Change], size: int) -> Iterator[tuple[Change, ...]]:

@@ -5,7 +5,7 @@ from census.errors import LimitReached
 from census.graph.decompose import restrict_to_heads
 from census.graph.label import pair_count
 from census.graph.mixed import MixedGraph
-from census.identify.degree import dimension, half_trek_unsolved, parameter_count
+from census.identify.degree import half_trek_unsolved, is_finite_to_one, parameter_count
 from census.identify.generic import point_of
 from census.identify.jacobian import count_equations, edge_columns, fill_edge_slopes
 from census.identify.necessary import passes_necessary_condition, random_scales
@@ -23,7 +23,7 @@ def _may_be_finite(graph: MixedGraph, unsolved: int) -> bool:
         sources = everything & ~(graph.siblings[head] | 1 << head)
         if system_rank(half_treks, sources, graph.parents[head], PRIME) < size(graph.parents[head]):
             return False
-    if dimension(graph) == parameter_count(graph):
+    if is_finite_to_one(graph):
         return True
     # A solved node has equations that no other node can use, so it is left out.
     tails, heads = edge_columns(restrict_to_heads(graph.parents, unsolved))

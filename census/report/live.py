@@ -5,11 +5,10 @@ from typing import Any
 
 from census.criteria.global_id import is_globally_identifiable
 from census.errors import LimitReached
-from census.graph.label import pair_count
 from census.graph.mixed import MixedGraph
 from census.graph.structure import is_ancestral, is_simple
 from census.graph.symmetry import automorphism_count
-from census.identify.degree import dimension, identification, injective_over_reals, parameter_count
+from census.identify.degree import dimension, identification, injective_over_reals, is_finite_to_one
 from census.identify.verdict import half_trek_verdict
 from census.report.degrees import quickly
 from census.report.subject import Subject
@@ -24,13 +23,8 @@ def _automorphisms(subject: Subject) -> int:
         return subject.attempt(automorphism_count, subject.graph, share=0.2)
 
 
-def _finite_to_one(subject: Subject) -> bool:
-    parameters = parameter_count(subject.graph)
-    return parameters <= pair_count(subject.graph.n + 1) and dimension(subject.graph) == parameters
-
-
 def _degree(subject: Subject) -> int | None:
-    if not _finite_to_one(subject):
+    if not is_finite_to_one(subject.graph):
         return None
     try:
         return quickly(subject, identification).degree
@@ -64,7 +58,7 @@ PROPERTIES: dict[str, Callable[[Subject], Any]] = {
     "ancestral": lambda s: is_ancestral(s.graph.parents, s.graph.descendants, s.graph.siblings),
     "dimension": lambda s: dimension(s.graph),
     "globally_identifiable": lambda s: is_globally_identifiable(s.graph.parents, s.graph.siblings, s.graph.descendants),
-    "finite_to_one": _finite_to_one,
+    "finite_to_one": lambda s: is_finite_to_one(s.graph),
     "degree": lambda s: s.shared(_degree),
     "generically_identifiable": _generically_identifiable,
     "htc": lambda s: half_trek_verdict(s.graph),

@@ -6,7 +6,7 @@ from census.criteria.global_id import is_globally_identifiable
 from census.errors import LimitReached
 from census.graph.label import decode
 from census.graph.mixed import MixedGraph
-from census.identify import degree
+from census.identify import degree, solutions, tangents
 from census.identify.degree import count, identification, injective_over_reals
 from census.identify.parameters import parameter_degrees
 from census.identify.solutions import DEGREE, DIMENSION, PARAMETERS
@@ -129,6 +129,17 @@ def test_setting_nodes_aside_keeps_the_rank_of_the_jacobian(directed, bidirected
 
 def test_a_large_dense_graph_that_holds_a_complete_dag_fills_the_space():
     assert degree.dimension(random_graph(0, 200, 1, 0.4, acyclic=True)) == 200 * 201 // 2
+
+
+def test_a_component_with_too_few_equations_is_infinite_even_if_its_jacobian_is_too_large(monkeypatch):
+    monkeypatch.setattr(tangents, "MAX_ENTRIES", 0)
+    monkeypatch.setattr(solutions, "MAX_JACOBIAN_ENTRIES", 0)
+    crowded = random_graph(3, 12, 0.4, 0.45)
+    padded = MixedGraph.from_edges(30, crowded.directed, crowded.bidirected)
+    assert degree.parameter_count(crowded) > 12 * 13 // 2
+    with pytest.raises(LimitReached):
+        degree.dimension(padded)
+    assert not degree.is_finite_to_one(padded)
 
 
 def test_labelled_graphs_with_two_edges_on_a_pair_of_two_nodes_are_infinite():

@@ -7,7 +7,7 @@ from census.criteria.definitions import CRITERIA, EXTENDS
 from census.criteria.obstruction import describe_obstruction, named_obstruction
 from census.errors import LimitReached
 from census.graph.label import pair_count
-from census.identify.degree import dimension, half_trek_unsolved, identification, parameter_count
+from census.identify.degree import half_trek_unsolved, identification, is_finite_to_one
 from census.report.degrees import quickly
 from census.report.record import Record
 from census.report.subject import Subject
@@ -24,8 +24,7 @@ _QUICK_NODES = {"instrumental_variables": 60} | dict.fromkeys(
 def _refuted(subject: Subject) -> bool:
     """Whether the degree is quickly seen not to be 1, so that no criterion can succeed."""
     with suppress(LimitReached):
-        infinite = dimension(subject.graph) < parameter_count(subject.graph)
-        return infinite or quickly(subject, identification).degree != 1
+        return not is_finite_to_one(subject.graph) or quickly(subject, identification).degree != 1
     return False
 
 

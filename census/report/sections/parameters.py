@@ -6,7 +6,7 @@ from typing import Any
 
 from census.errors import LimitReached
 from census.graph.mixed import Edge
-from census.identify.degree import dimension, parameter_count
+from census.identify.degree import is_finite_to_one
 from census.identify.formulas.answers import Answer
 from census.identify.formulas.solver import Solver, parameter_targets
 from census.identify.formulas.targets import Coefficient, ErrorCovariance, Target, TotalEffect
@@ -65,7 +65,7 @@ def _parameters(subject: Subject, standard: Standard, solver: Solver) -> list[di
     """The coefficients, each after those that its formula uses; then the error covariances and the variances."""
     uncounted_are_finite = None
     with suppress(LimitReached):
-        if not standard.degrees.decided and dimension(subject.graph) == parameter_count(subject.graph):
+        if not standard.degrees.decided and is_finite_to_one(subject.graph):
             uncounted_are_finite = True
 
     def entry(target: Target, degree: int | None) -> dict[str, Any]:
