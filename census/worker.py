@@ -10,6 +10,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
@@ -66,7 +67,8 @@ class Worker:
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
-                start_new_session=True,
+                # Out of reach of Ctrl+C, but in our session: Linux applies `nice` only within one.
+                process_group=0,
             )
         self._running = process, ours
         return self._running
@@ -79,6 +81,22 @@ class Worker:
                 raise LimitReached("the time limit was reached")
             if psutil.Process(pid).memory_info().rss > self.memory_limit:
                 raise LimitReached("the memory limit was reached")
+
+
+@dataclass
+class Budget:
+    """Seconds that several calls of a worker share."""
+
+    worker: Worker
+    seconds: float
+
+    def attempt(self, function: Callable[..., Result], *arguments: Any, share: float = 1.0) -> Result:
+        """Call `function` in the worker, for at most `share` of the time left; else raise LimitReached."""
+        started = time.monotonic()
+        try:
+            return self.worker.run(self.seconds * share, function, *arguments)
+        finally:
+            self.seconds -= time.monotonic() - started
 
 
 def _serve(pipe: Connection) -> None:

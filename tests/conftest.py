@@ -1,13 +1,23 @@
 import subprocess
 import sys
+from unittest import mock
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
 from census.store.reader import Census
 
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=40,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
 settings.load_profile("seeded")
+# Hypothesis also draws constants from whichever of our modules are imported, so examples would depend on test order.
+mock.patch("hypothesis.internal.conjecture.providers.is_local_module_file", lambda path: False).start()
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,6 @@
 """A graph's census id: the largest code among its relabellings."""
 
+import struct
 from functools import cache
 from itertools import permutations
 from typing import NamedTuple
@@ -59,10 +60,21 @@ def largest_relabelling(code: int, table: Matrix) -> tuple[int, int, int]:
     return largest, first, count
 
 
+@cache
+def _packed_images(n: int) -> Matrix:
+    """`bit_images` as one row, in which each entry has a 64-bit word for each relabelling."""
+    columns = zip(*bit_images(n), strict=True)
+    return [[int.from_bytes(struct.pack(f"<{len(column)}q", *column), "little") for column in columns]]
+
+
 def canonical(graph: MixedGraph) -> Canonical:
     """The id of a graph on at most `label.MAX_NODES` nodes."""
-    graph_id, relabelling, automorphisms = largest_relabelling(encode(graph), bit_images(graph.n))
-    return Canonical(graph_id, relabellings(graph.n)[relabelling], automorphisms)
+    moves = relabellings(graph.n)
+    # All relabellings in one pass over long integers: the interpreter is 30 times slower at one after another.
+    packed = relabel_code(encode(graph), _packed_images(graph.n), 0)
+    codes = struct.unpack(f"<{len(moves)}q", packed.to_bytes(8 * len(moves), "little"))
+    graph_id = max(codes)
+    return Canonical(graph_id, moves[codes.index(graph_id)], codes.count(graph_id))
 
 
 def graph_of_id(graph_id: int) -> MixedGraph:

@@ -1,7 +1,6 @@
 """Maximum likelihood estimation of a whole model, as the record that `census fit` prints."""
 
 import math
-import time
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from itertools import islice, product
@@ -25,7 +24,7 @@ from census.likelihood.inference import ComponentFit, Estimates, Parameter, fit_
 from census.likelihood.maxima import STANDINGS, TIE, Critical
 from census.likelihood.optimise import discrepancy_of
 from census.likelihood.sample import Sample
-from census.worker import Worker
+from census.worker import Budget, Worker
 
 DEFAULT_TIMEOUT = 60.0
 MAX_COMPONENT_PARAMETERS = 1500
@@ -51,18 +50,8 @@ def fit(
     if any(parameter_count(part.graph) > MAX_COMPONENT_PARAMETERS for part in mixed_components(named.graph)):
         raise InputError(f"a mixed component is over the limit of {MAX_COMPONENT_PARAMETERS} parameters")
     sample = read_sample(data, named.names, sample_size, decimal, drop_incomplete)
-    left = timeout
-
-    def attempt(function: Any, *arguments: Any) -> Any:
-        nonlocal left
-        started = time.monotonic()
-        try:
-            return worker.run(left, function, *arguments)
-        finally:
-            left -= time.monotonic() - started
-
     with closing(Worker()) as worker:
-        return fit_sample(named, sample, attempt)
+        return fit_sample(named, sample, Budget(worker, timeout).attempt)
 
 
 def fit_sample(named: NamedGraph, sample: Sample, attempt: Attempt) -> dict[str, Any]:

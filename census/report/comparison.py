@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -24,23 +24,13 @@ from census.report.statements import listed, names_of
 from census.report.subject import DEFAULT_TIMEOUT, Subject
 from census.store.reader import Census
 from census.store.tables.graphs import permutation_text
-from census.worker import Result, Worker
+from census.worker import Budget, Worker
 
 SIDES = ("first", "second")
 # On up to this many nodes, searches among minors take milliseconds and need no worker.
 _SEARCHED_IN_PROCESS = 7
 # The value of a search that a limit stopped; None means that it found nothing.
 _STOPPED: Any = object()
-
-
-@dataclass
-class _Second(Subject):
-    """The second graph of a comparison, which spends the time of the first."""
-
-    first: Subject = field(kw_only=True)
-
-    def attempt(self, function: Callable[..., Result], *arguments: Any, share: float = 1.0) -> Result:
-        return self.first.attempt(function, *arguments, share=share)
 
 
 def _attempt(subject: Subject, function: Callable[..., Any], *arguments: Any, in_process: int = 0) -> Any:
@@ -190,8 +180,8 @@ def compare(
     first: NamedGraph, second: NamedGraph, census: Census, worker: Worker, timeout: float = DEFAULT_TIMEOUT
 ) -> Record:
     """Polynomials number the nodes as `first` does. One model is in another if it satisfies that one's ideal."""
-    leader = Subject(first, census, worker, timeout, requested=("ideal",))
-    subjects = [leader, _Second(_aligned(first, second), census, worker, requested=("ideal",), first=leader)]
+    subjects = [Subject(named, census, worker, requested=("ideal",)) for named in (first, _aligned(first, second))]
+    subjects[0].budget = subjects[1].budget = Budget(worker, timeout)
     sides = [_Side(*subjects), _Side(*subjects[::-1])]
     equal = _same_ideal(sides)
     markov = equal or _agree(sides, lambda side: side.independence)

@@ -1,6 +1,5 @@
 """The graph that a lookup is about, with its place in the census and the lookup's limits."""
 
-import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,7 +12,7 @@ from census.graph.label import MAX_NODES
 from census.graph.mixed import MixedGraph, NamedGraph, inverse_permutation
 from census.store.reader import Census, Row
 from census.store.tables.graphs import permutation_images
-from census.worker import Result, Worker
+from census.worker import Budget, Result, Worker
 
 DEFAULT_TIMEOUT = 20.0
 
@@ -30,7 +29,6 @@ class Subject:
     requested: tuple[str, ...] = ()
     # Sections add the keys that they leave null because a limit was reached.
     undecided: list[str] = field(default_factory=list)
-    _spent: float = 0.0
     _shared: dict[Callable[..., Any], Any] = field(default_factory=dict)
 
     @property
@@ -70,13 +68,12 @@ class Subject:
     def from_class(self) -> tuple[int, ...]:
         return inverse_permutation(self.to_class)
 
+    @cached_property
+    def budget(self) -> Budget:
+        return Budget(self.worker, self.timeout)
+
     def attempt(self, function: Callable[..., Result], *arguments: Any, share: float = 1.0) -> Result:
-        """Call `function` in the worker, for at most `share` of the time left; else raise LimitReached."""
-        started = time.monotonic()
-        try:
-            return self.worker.run((self.timeout - self._spent) * share, function, *arguments)
-        finally:
-            self._spent += time.monotonic() - started
+        return self.budget.attempt(function, *arguments, share=share)
 
     def require_request(self, *keys: str) -> None:
         """Raise LimitReached unless one of these keys was asked for by name."""

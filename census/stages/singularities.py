@@ -7,8 +7,7 @@ import numpy as np
 import pyarrow.compute as pc
 import typer
 
-from census.algebra.cones import identity
-from census.algebra.polynomial import Polynomial, covariance_pairs, covariance_ring
+from census.algebra.polynomial import Polynomial, covariance_pairs, covariance_ring, identity
 from census.algebra.terms import Terms
 from census.graph.label import decode
 from census.likelihood.singularities import SEARCHED_TERMS, Geometry, singularity, smooth_reason

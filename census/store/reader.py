@@ -10,7 +10,7 @@ from typing import Any
 
 import duckdb
 
-from census.errors import CensusError
+from census.errors import CensusError, InputError
 from census.resources import RELEASE
 from census.store import views
 from census.store.files import file_hash
@@ -109,8 +109,13 @@ class Census:
         named = words & relations().keys()
         try:
             yield self.connect(None if asks_catalogue else named.intersection(self.relations))
-        except duckdb.CatalogException:
+        except duckdb.CatalogException as error:
             self.connect(named)
+            # DuckDB's own suggestion would leave out the views that were not needed.
+            if unknown := re.search(r"Table with name (.*) does not exist", str(error)):
+                raise InputError(
+                    f"there is no view {unknown[1]}; the views are {', '.join(sorted(self.relations))}"
+                ) from error
             raise
 
     def execute(self, query: str) -> duckdb.DuckDBPyConnection:
