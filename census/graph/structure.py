@@ -1,6 +1,6 @@
 """Reachability and the structural properties of a graph, as kernels on its bit masks."""
 
-from census.kernels.bits import members
+from census.kernels.bits import lowest, members
 from census.kernels.jit import Vector, kernel, vector
 
 
@@ -35,10 +35,18 @@ def reach(neighbours: Vector, start: int, within: int) -> int:
 @kernel
 def closure(neighbours: Vector) -> Vector:
     """For each node, itself and all that it reaches."""
-    n = len(neighbours)
-    result = vector(n)
-    for node in range(n):
-        result[node] = reach(neighbours, 1 << node, (1 << n) - 1)
+    result = vector(len(neighbours))
+    for node in range(len(neighbours)):
+        reached = frontier = 1 << node
+        while frontier:
+            other = lowest(frontier)
+            if other < node:  # all that it reaches is known, and needs no visit
+                reached |= result[other]
+                frontier &= ~result[other]
+            else:
+                frontier = (frontier ^ 1 << other) | (neighbours[other] & ~reached)
+                reached |= frontier
+        result[node] = reached
     return result
 
 

@@ -18,3 +18,9 @@ def test_components_are_those_of_definition_6_1_and_share_the_edges_out(g):
         edges = [(c.nodes[a], c.nodes[b]) for c in components for a, b in getattr(c.graph, kind)]
         assert tuple(sorted(edges)) == getattr(g, kind)
     assert g.acyclic == nx.is_directed_acyclic_graph(digraph(g))
+
+
+@given(mixed_graphs(max_nodes=12))
+def test_ancestors_and_descendants_are_those_of_networkx(g):
+    for ours, theirs in (g.ancestors, nx.ancestors), (g.descendants, nx.descendants):
+        assert [set(members(nodes)) for nodes in ours] == [{node} | theirs(digraph(g), node) for node in range(g.n)]
