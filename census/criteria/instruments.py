@@ -6,22 +6,10 @@ separator nearest to v* is tried for each z. In an acyclic graph, sets W of othe
 the tests confirm both shortcuts against all sets.
 """
 
+from census.graph.separation import moral_neighbours
 from census.graph.structure import reach, union_over
-from census.kernels.bits import lowest, members
-from census.kernels.jit import Vector, kernel, vector
-
-
-@kernel
-def _moral_graph(parents: Vector, siblings: Vector, nodes: int) -> Vector:
-    """In the ancestral set `nodes`, join the members and parents of each bidirected component."""
-    neighbours, left = vector(len(parents)), nodes
-    while left:
-        component = reach(siblings, 1 << lowest(left), nodes)
-        left &= ~component
-        clique = component | union_over(parents, component)
-        for node in members(clique):
-            neighbours[node] |= clique
-    return neighbours
+from census.kernels.bits import members
+from census.kernels.jit import Vector, kernel
 
 
 @kernel
@@ -30,7 +18,7 @@ def conditioning_set(parents: Vector, siblings: Vector, allowed: int, tail: int,
     everything = (1 << len(parents)) - 1
     others = parents[head] & ~(1 << tail)
     nodes = reach(parents, others | 1 << instrument, everything)
-    neighbours = _moral_graph(parents, siblings, nodes)
+    neighbours = moral_neighbours(parents, siblings, nodes)
     confounded = reach(siblings, (siblings[head] | 1 << head) & nodes, nodes)
     adjacent = others | confounded | union_over(parents, confounded)
     unblocked = reach(neighbours, adjacent & ~allowed, ~allowed)
@@ -40,7 +28,7 @@ def conditioning_set(parents: Vector, siblings: Vector, allowed: int, tail: int,
     given = nearest & union_over(neighbours, reach(neighbours, 1 << instrument, ~nearest))
     if given >> tail & 1:
         return -1
-    neighbours = _moral_graph(parents, siblings, reach(parents, given | 1 << instrument | 1 << tail, everything))
+    neighbours = moral_neighbours(parents, siblings, reach(parents, given | 1 << instrument | 1 << tail, everything))
     return given if reach(neighbours, 1 << instrument, ~given) >> tail & 1 else -1
 
 

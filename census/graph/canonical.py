@@ -48,16 +48,14 @@ def relabel_code(code: int, table: Matrix, relabelling: int) -> int:
 
 
 @kernel
-def largest_relabelling(code: int, table: Matrix) -> tuple[int, int, int]:
-    """The largest image of a code, the first relabelling that gives it, and how many do."""
-    largest, first, count = 0, 0, 0
+def largest_relabelling(code: int, table: Matrix) -> tuple[int, int]:
+    """The largest image of a code, and the first relabelling that gives it."""
+    largest, first = 0, 0
     for relabelling in range(len(table)):
         image = relabel_code(code, table, relabelling)
         if image > largest:
-            largest, first, count = image, relabelling, 0
-        if image == largest:
-            count += 1
-    return largest, first, count
+            largest, first = image, relabelling
+    return largest, first
 
 
 @cache
@@ -70,7 +68,7 @@ def _packed_images(n: int) -> Matrix:
 def canonical(graph: MixedGraph) -> Canonical:
     """The id of a graph on at most `label.MAX_NODES` nodes."""
     moves = relabellings(graph.n)
-    # All relabellings in one pass over long integers: the interpreter is 30 times slower at one after another.
+    # All relabellings in one pass over long integers: the interpreter is 15 times slower at one after another.
     packed = relabel_code(encode(graph), _packed_images(graph.n), 0)
     codes = struct.unpack(f"<{len(moves)}q", packed.to_bytes(8 * len(moves), "little"))
     graph_id = max(codes)

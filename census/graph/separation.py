@@ -8,6 +8,7 @@ Sets are bit masks. Trek separation is in `flow`.
 from census.graph.mixed import MixedGraph
 from census.graph.structure import reach, union_over
 from census.kernels.bits import members
+from census.kernels.jit import Vector, kernel, vector
 
 
 def d_connected(graph: MixedGraph, sources: int, given: int) -> int:
@@ -31,12 +32,13 @@ def d_separated(graph: MixedGraph, first: int, second: int, given: int) -> bool:
     return not d_connected(graph, first, given) & second
 
 
-def moral_neighbours(graph: MixedGraph, within: int) -> list[int]:
+@kernel
+def moral_neighbours(parents: Vector, siblings: Vector, within: int) -> Vector:
     """For each node of an ancestral set, itself and those that a walk of colliders within the set joins it to."""
-    neighbours, remaining = [0] * graph.n, within
+    neighbours, remaining = vector(len(parents)), within
     while remaining:
-        district = reach(graph.siblings, remaining & -remaining, within)
-        family = district | union_over(graph.parents, district)
+        district = reach(siblings, remaining & -remaining, within)
+        family = district | union_over(parents, district)
         for node in members(family):
             neighbours[node] |= family
         remaining &= ~district
@@ -50,7 +52,7 @@ def minimal_separator(graph: MixedGraph, first: int, second: int, allowed: int =
     separation in the moral graph. Of the minimal separators this is the one nearest to `first`.
     """
     ancestors = union_over(graph.ancestors, first | second)
-    neighbours = moral_neighbours(graph, ancestors)
+    neighbours = moral_neighbours(graph.parents, graph.siblings, ancestors)
     separator = allowed & ancestors & ~first & ~second
     for side, other in (first, second), (second, first):
         region = reach(neighbours, side, ~separator)

@@ -55,7 +55,7 @@ def _join_neighbours(
 ) -> None:
     for graph in range(len(ids)):
         for bit in members(ids[graph] & (1 << len(table[0]) - 1) - 1):
-            smaller_id, move, _ = largest_relabelling(ids[graph] ^ 1 << bit, table)
+            smaller_id, move = largest_relabelling(ids[graph] ^ 1 << bit, table)
             smaller = int(np.searchsorted(ids, smaller_id))
             if dimensions[smaller] == dimensions[graph]:
                 root, other = _root(parents, moves, after, graph), _root(parents, moves, after, smaller)
