@@ -19,12 +19,18 @@ class Tangents:
 
     `basis` has a row for each of those edges and a column for each of the fibre's dimensions. The coefficients at
     the set of places `free` are coordinates on the fibre. Only the equations `among` a set of nodes count.
+    The Jacobian may have `allowance` times the usual number of entries.
     """
 
     def __init__(
-        self, graph: MixedGraph, moving: Sequence[Edge], point: GenericPoint | None = None, among: int = -1
+        self,
+        graph: MixedGraph,
+        moving: Sequence[Edge],
+        point: GenericPoint | None = None,
+        among: int = -1,
+        allowance: int = 1,
     ) -> None:
-        self.point, self.moving = point or point_of(graph), moving
+        self.point, self.moving, self._limit = point or point_of(graph), moving, allowance * MAX_ENTRIES
         # For each node, the moving edges into it, as their places and their tails.
         self.into: list[list[tuple[int, int]]] = [[] for _ in range(graph.n)]
         for place, (tail, head) in enumerate(moving):
@@ -42,7 +48,7 @@ class Tangents:
 
     def error_gradients(self, pairs: Sequence[Edge]) -> nmod_mat:
         """Those of the entries of Ω, up to a constant: the rows of J."""
-        if len(pairs) * len(self.moving) > MAX_ENTRIES:
+        if len(pairs) * len(self.moving) > self._limit:
             raise LimitReached("too many coefficients are unidentified for the Jacobian to be written out")
         gradients, half_treks = nmod_mat(len(pairs), len(self.moving), PRIME), self.point.half_trek_matrix
         for row, pair in enumerate(pairs):

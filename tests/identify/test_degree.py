@@ -6,7 +6,7 @@ from census.criteria.global_id import is_globally_identifiable
 from census.errors import LimitReached
 from census.graph.label import decode
 from census.graph.mixed import MixedGraph
-from census.identify import degree, solutions, tangents
+from census.identify import degree, peeling, solutions, tangents
 from census.identify.degree import count, identification, injective_over_reals
 from census.identify.parameters import parameter_degrees
 from census.identify.solutions import DEGREE, DIMENSION, PARAMETERS
@@ -125,6 +125,29 @@ def test_setting_nodes_aside_keeps_the_rank_of_the_jacobian(directed, bidirected
     for seed in range(8):
         g = random_graph(seed, 14, directed, bidirected, acyclic=seed % 2 == 0)
         assert degree.dimension(g) == degree.parameter_count(g) - count(g, DIMENSION).fibre_dimension
+
+
+@pytest.mark.parametrize(("directed", "bidirected"), [(0.12, 0.15), (0.2, 0.1), (0.15, 0.25)])
+def test_groups_that_fix_themselves_keep_the_rank_of_the_jacobian(directed, bidirected, monkeypatch):
+    monkeypatch.setattr(peeling, "FEW_UNKNOWNS", 0)
+    fibres, groups = set(), 0
+    for seed in range(12):
+        g = random_graph(seed, 20, directed, bidirected)
+        # A bow whose tail nothing else reaches makes every other fibre infinite.
+        g = MixedGraph.from_edges(22, [*g.directed, (20, 21), (21, 0)], [*g.bidirected, *[(20, 21)][: seed % 2]])
+        unsolved, expected = degree.half_trek_unsolved(g), count(g, DIMENSION).fibre_dimension
+        assert peeling.fibre_dimension(g, unsolved) == expected
+        fibres.add(expected)
+        groups += bool(peeling._fixed_in_group(g, unsolved, (1 << g.n) - 1 & ~unsolved))
+    assert groups and len(fibres) > 1
+
+
+def test_a_large_cyclic_graph_has_its_dimension():
+    # A simple graph has the expected dimension: its Jacobian has full rank where Λ = 0 and Ω = I.
+    g = random_graph(0, 400, 0.02, 0.01)
+    directed = [(tail, head) for tail, head in g.directed if not g.siblings[head] >> tail & 1]
+    simple = MixedGraph.from_edges(400, {frozenset(edge): edge for edge in directed}.values(), g.bidirected)
+    assert degree.half_trek_unsolved(simple) and degree.dimension(simple) == degree.parameter_count(simple)
 
 
 def test_a_large_dense_graph_that_holds_a_complete_dag_fills_the_space():
