@@ -17,6 +17,7 @@ from census.store.reader import Census, without_ending
 from census.store.views import quote
 
 TABLE_ROWS = 1000
+_JSON = "FORMAT json, ARRAY true"
 
 
 class Format(StrEnum):
@@ -30,6 +31,13 @@ FormatOption = Annotated[
 ]
 
 
+def _with_quoted_constants(line: bytes) -> bytes:
+    """DuckDB writes NaN and Infinity bare, and JSON has no such numbers."""
+    if b"NaN" not in line and b"Infinity" not in line:
+        return line
+    return re.sub(rb'("(?:[^"\\]|\\.)*")|NaN|-?Infinity', lambda found: found[1] or b'"%s"' % found[0], line)
+
+
 def _print_export(connection: duckdb.DuckDBPyConnection, query_result: duckdb.DuckDBPyRelation, options: str) -> None:
     # Through a file, so that a query which fails half way prints nothing.
     with TemporaryDirectory() as scratch:
@@ -37,14 +45,21 @@ def _print_export(connection: duckdb.DuckDBPyConnection, query_result: duckdb.Du
         # DuckDB finds `query_result` among this function's variables.
         connection.execute(f"COPY (FROM query_result) TO {quote(str(path))} ({options})")
         with path.open("rb") as exported:
-            shutil.copyfileobj(exported, sys.stdout.buffer)
+            if options == _JSON and re.search("FLOAT|DOUBLE", str(query_result.types)):
+                sys.stdout.buffer.writelines(map(_with_quoted_constants, exported))
+            else:
+                shutil.copyfileobj(exported, sys.stdout.buffer)
 
 
 def _note_partial_size(census: Census, query: str) -> None:
     plan = Plan.from_config(census.manifest.config)
     held = any(part.nodes == plan.nodes for part in census.manifest.parts_of("graphs"))
-    if held and re.search(r"\bgraphs\b", query, re.IGNORECASE) and not plan.is_whole(plan.nodes):
+    if not re.search(r"\bgraphs\b", query, re.IGNORECASE):
+        return
+    if held and not plan.is_whole(plan.nodes):
         print(f"note: on {plan.nodes} nodes this census holds only {plan.describe(plan.nodes)}", file=sys.stderr)
+    elif not held and re.search(r"\bnodes\s*(>?=\s*6|>\s*5)", query, re.IGNORECASE):
+        print("note: `graphs` has no rows on 6 nodes here; see `summary` and `six_node_inconclusive`", file=sys.stderr)
 
 
 def print_result(census: Census, query: str, form: Format) -> None:
@@ -60,7 +75,7 @@ def print_result(census: Census, query: str, form: Format) -> None:
             if form is Format.table:
                 result.show(max_rows=TABLE_ROWS, max_width=None if sys.stdout.isatty() else 10_000)
             else:
-                _print_export(connection, result, "FORMAT csv" if form is Format.csv else "FORMAT json, ARRAY true")
+                _print_export(connection, result, "FORMAT csv" if form is Format.csv else _JSON)
     except duckdb.OperationalError as error:
         raise CensusError(str(error)) from error
     except duckdb.Error as error:

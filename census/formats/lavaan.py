@@ -10,7 +10,7 @@ from lark import Tree
 from census.formats.builder import BACK, BOTH, Builder, check_edge_count, check_node_count, excerpt, refusal
 from census.formats.grammar import Syntax, parse
 from census.graph.mixed import NamedGraph
-from census.kernels.bits import members
+from census.kernels.bits import lowest, mask_of, members
 
 # An operator takes in the line breaks around it, which is how a formula continues.
 _GRAMMAR = r"""
@@ -240,12 +240,16 @@ def write(named: NamedGraph) -> str:
         if graph.parents[node]:
             lines.append(f"{name} ~ {' + '.join(names[parent] for parent in members(graph.parents[node]))}")
     roles = [bool(graph.parents[node]) - bool(graph.children[node]) for node in range(graph.n)]
+    regressed = mask_of(node for edge in graph.directed for node in edge)
     for node, name in enumerate(names):
         terms = [
             names[other] if graph.siblings[node] >> other & 1 else f"0*{names[other]}"
             for other in range(node + 1, graph.n)
             if graph.siblings[node] >> other & 1 or roles[node] == roles[other] != 0
         ]
+        # lavaan 0.6 fails on a covariance that is more than a step from every regression, so none is left that far.
+        if regressed and graph.siblings[node] and not regressed & (graph.siblings[node] | 1 << node):
+            terms.append(f"0*{names[lowest(regressed)]}")
         if terms:
             lines.append(f"{name} ~~ {' + '.join(terms)}")
     return "\n".join(lines)

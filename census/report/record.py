@@ -58,8 +58,10 @@ def listed_keys(only: str | Iterable[str] | None) -> tuple[str, ...] | None:
 
 
 def build_record(subject: Subject, only: Collection[str] | None = None) -> Record:
-    """The record, or its keys `only`. `graph` and `undecided` are always there."""
+    """The record, or its keys `only`. `graph` and `undecided` are always there, and so are effects asked for."""
     _check_keys(only or ())
+    if only is not None and subject.effects:
+        only = (*only, "effects")
     wanted = [key for key in _section_keys() if only is None or key in only]
     subject.requested += tuple(only or ())
     record: Record = {"graph": graph_record(subject.named)}

@@ -16,7 +16,8 @@ def report_text(named: NamedGraph, record: Record, only: Collection[str] | None 
         blocks = [[*opening, verdict(record)], [f"Note: {note}" for note in named.notes]]
         blocks += [section.describe(record) for section in all_sections()]
     else:
-        blocks = [[*opening, *(f"{key}: {json.dumps(record[key], ensure_ascii=False)}" for key in only)]]
+        keys = dict.fromkeys([*only, *(["effects"] if record.get("effects") else [])])
+        blocks = [[*opening, *(f"{key}: {json.dumps(record[key], ensure_ascii=False)}" for key in keys)]]
     if record["undecided"]:
         blocks.append([f"Undecided within the limits: {', '.join(record['undecided'])}."])
     return "\n\n".join("\n".join(block).strip("\n") for block in blocks if block)

@@ -137,3 +137,23 @@ def test_a_full_report_leaves_what_takes_seconds_to_a_request(cli):
     assert "ideal" in json.loads(cli("lookup", six, "--json").stdout)["undecided"]
     requested = json.loads(cli("lookup", six, "--json", "--only", "ideal", "--timeout", 300).stdout)
     assert (requested["ideal"]["status"], requested["undecided"]) == ("complete", [])
+
+
+def test_numbers_that_json_lacks_become_strings(cli):
+    query = """SELECT 'nan'::DOUBLE AS a, ['-inf'::FLOAT, 1.5] AS b, 'a " NaN' AS c"""
+    assert json.loads(cli("sql", query, "--format", "json").stdout) == [
+        {"a": "NaN", "b": ["-Infinity", 1.5], "c": 'a " NaN'}
+    ]
+
+
+def test_a_question_about_six_nodes_is_told_where_they_are(cli):
+    assert "six_node_inconclusive" in cli("sql", "SELECT count(*) FROM graphs WHERE nodes = 6").stderr
+    assert not cli("sql", "SELECT count(*) FROM graphs WHERE nodes = 4").stderr
+
+
+def test_an_effect_is_answered_whichever_keys_are_asked_for(cli):
+    assert "s_1_2/s_1_1" in cli("lookup", "a -> b", "--effect", "a -> b", "--only", "degree").stdout
+
+
+def test_an_unknown_view_is_answered_with_the_known_ones(cli):
+    assert "generators, graphs, ideals" in cli("sql", "FROM graph", status=2).stderr

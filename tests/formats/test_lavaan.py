@@ -117,6 +117,8 @@ def test_we_read_models_as_real_lavaan_does():
 @needs("Rscript")
 def test_real_lavaan_reads_our_export_as_the_same_graph():
     graphs = [NamedGraph(random_graph(n, 2 + n % 7, 0.18), tuple("abcdefgh"[: 2 + n % 7])) for n in range(30)]
+    # Few regressions among many covariances, which lavaan places in its matrices by how near they are to one.
+    graphs += [NamedGraph(random_graph(seed, 7, 0.03, 0.25), tuple("abcdefg")) for seed in range(40)]
     ascii_names = tuple(filter(str.isascii, ODD_NAMES))
     odd = write_text(NamedGraph(random_graph(0, len(ascii_names), 0.03, 0.03), ascii_names), "lavaan")
     *theirs, renamed = real_lavaan([*(write_text(named, "lavaan") for named in graphs), odd])

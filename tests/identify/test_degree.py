@@ -127,7 +127,7 @@ def test_setting_nodes_aside_keeps_the_rank_of_the_jacobian(directed, bidirected
         assert degree.dimension(g) == degree.parameter_count(g) - count(g, DIMENSION).fibre_dimension
 
 
-@pytest.mark.parametrize(("directed", "bidirected"), [(0.12, 0.15), (0.2, 0.1), (0.15, 0.25)])
+@pytest.mark.parametrize(("directed", "bidirected"), [(0.2, 0.1), (0.22, 0.15), (0.25, 0.2)])
 def test_groups_that_fix_themselves_keep_the_rank_of_the_jacobian(directed, bidirected, monkeypatch):
     monkeypatch.setattr(peeling, "FEW_UNKNOWNS", 0)
     fibres, groups = set(), 0
