@@ -7,12 +7,15 @@ census or the new one. The old one's files stay until the next publication, for 
 import hashlib
 import json
 import re
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+import duckdb
 
 from census.build.plan import Plan
 from census.errors import CensusError
@@ -23,9 +26,8 @@ from census.stages import job
 from census.store import views
 from census.store.files import copy_file, file_hash, replacing
 from census.store.manifest import MANIFEST, VIEWS, Manifest, Part, read_manifest, read_receipt
-from census.store.schema import Table, relations
 from census.store.shards import write_shard
-from census.store.tables.coverage import COMPLETENESS
+from census.store.tables.coverage import ANSWERED, COMPLETENESS
 
 _LIBRARIES = ("duckdb", "numba", "numpy", "passagemath-singular", "pyarrow", "python-flint", "snakemake")
 
@@ -39,15 +41,15 @@ def _code_version() -> str:
     return f"{version('sem-census')}+{hashlib.sha256(source).hexdigest()[:12]}"
 
 
-def _completeness(parts: list[Part], plan: Plan) -> list[dict[str, object]]:
-    rows: dict[tuple[int, str], int] = {}
+def _completeness(parts: list[Part], plan: Plan, directory: Path) -> list[dict[str, object]]:
+    rows: Counter[tuple[int, str]] = Counter()
     for part in parts:
-        rows[part.nodes, part.table] = rows.get((part.nodes, part.table), 0) + part.rows
+        rows[part.nodes, part.table] += part.rows
 
-    def leaves_classes_out(nodes: int, name: str) -> bool:
-        table = relations()[name]
-        limited = isinstance(table, Table) and table.deepens and table.key == "class_id"
-        return limited and rows[nodes, name] < rows[nodes, "classes"]
+    def answers_every_class(nodes: int, name: str) -> bool:
+        table, answered = ANSWERED[name]
+        scan = views.parquet_scan(directory / p.path for p in parts if (p.nodes, p.table) == (nodes, table))
+        return duckdb.sql(f"SELECT count(*) FROM {scan} WHERE {answered}").fetchall() == [(rows[nodes, "classes"],)]
 
     return [
         {
@@ -55,7 +57,7 @@ def _completeness(parts: list[Part], plan: Plan) -> list[dict[str, object]]:
             "table_name": name,
             "row_count": count,
             "population": plan.describe(nodes),
-            "complete": plan.is_whole(nodes) and not leaves_classes_out(nodes, name),
+            "complete": plan.is_whole(nodes) and (name not in ANSWERED or answers_every_class(nodes, name)),
             "deep": plan.deep,
         }
         for (nodes, name), count in sorted(rows.items())
@@ -78,18 +80,19 @@ def _remove_unlisted(directory: Path, kept: set[str]) -> None:
 
 
 def publish(sources: Mapping[Part, Path], plan: Plan, directory: Path, keep_previous: bool = True) -> Manifest:
+    for part, source in sources.items():
+        _copy_in(part, source, directory)
     with TemporaryDirectory() as scratch:
-        completeness = Path(scratch, "0-0.parquet")
-        write_shard(COMPLETENESS, _completeness(list(sources), plan), completeness)
-        sources = {**sources, part_of(completeness): completeness}
-        for part, source in sources.items():
-            _copy_in(part, source, directory)
+        shard = Path(scratch, "0-0.parquet")
+        write_shard(COMPLETENESS, _completeness(list(sources), plan, directory), shard)
+        completeness = part_of(shard)
+        _copy_in(completeness, shard, directory)
     manifest = Manifest(
         code_version=_code_version(),
         libraries={name: version(name) for name in _LIBRARIES},
         seeds={"seed": SEED, "prime": PRIME, "second_prime": SECOND_PRIME},
         config=plan.config(),
-        parts=tuple(sorted(sources, key=lambda part: (part.table, *map(int, part.name.split("-"))))),
+        parts=tuple(sorted([*sources, completeness], key=lambda part: (part.table, *map(int, part.name.split("-"))))),
     )
     kept = {part.path for part in manifest.parts}
     with suppress(CensusError):

@@ -26,6 +26,7 @@ def test_every_table_on_up_to_four_nodes_is_rebuilt_as_released(cli, release, tm
     assert "steps (100%) done" in done.stderr
     released = {(p.table, p.name): p.content for p in release.manifest.parts if 1 <= p.nodes <= 4}
     assert {key: value for key, value in contents(tmp_path / "results").items() if key[0] != "completeness"} == released
+    assert Census(tmp_path / "results").select("FROM completeness WHERE NOT complete") == []
 
 
 def test_plain_snakemake_on_two_cores_builds_what_the_command_does_on_one(clean_build, tmp_path):

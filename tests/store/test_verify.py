@@ -57,3 +57,11 @@ def test_an_isolated_sixth_node_changes_nothing(release):
         padded[canonical(MixedGraph((*graph.parents, 0), (*graph.siblings, 0))).id] = row["degree"]
     release.prefetch("six_node_inconclusive", padded)
     assert {key: release.row("six_node_inconclusive", key)["degree"] for key in padded} == padded
+
+
+def test_a_table_is_complete_exactly_where_nothing_is_left_open(release):
+    partial = release.execute("SELECT nodes, table_name FROM completeness WHERE NOT complete ORDER BY ALL").fetchall()
+    assert partial == [
+        *((5, name) for name in ("explanations", "ideals", "inclusions", "likelihood", "singularities")),
+        *((6, name) for name in ("real_solutions", "six_node_inconclusive", "summary")),
+    ]

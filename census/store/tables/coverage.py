@@ -14,10 +14,23 @@ COMPLETENESS = Table(
         Column("table_name", "VARCHAR", "The table."),
         Column("row_count", "BIGINT", "Its rows at this size."),
         Column("population", "VARCHAR", "The graphs of this size that the build went through."),
-        Column("complete", "BOOLEAN", "The build went through all graphs of this size and left no class out."),
+        Column(
+            "complete",
+            "BOOLEAN",
+            "The build went through all graphs of this size, and no limit on work left a class without its answer.",
+        ),
         Column("deep", "BOOLEAN", "It was a deep build."),
     ),
 )
+
+# The tables that a limit on work can leave short: a table with a row for each class, and when that row has its answer.
+ANSWERED = {
+    "explanations": ("explanations", "explained_by IS NOT NULL"),
+    "ideals": ("ideals", "status = 'complete'"),
+    "inclusions": ("ideals", "status = 'complete'"),
+    "likelihood": ("likelihood", "ml_degree IS NOT NULL"),
+    "singularities": ("singularities", "status <> 'undecided'"),
+}
 
 SUMMARISED = (
     "nodes",
