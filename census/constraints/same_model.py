@@ -1,4 +1,4 @@
-"""Whether two graphs with one vanishing ideal have one model (Drton's survey, Question 3.5).
+"""Whether two graphs with one vanishing ideal have one model (Drton's survey, Question 3.5), and signs of inclusion.
 
 Call the positive definite real points of their variety V. A graph of odd degree has a real solution at a generic
 point of V, so its model is V up to a null set. The model of a globally identifiable graph is all of V. A model
@@ -7,18 +7,23 @@ Against that, a generic point of one model at which the other graph's solutions 
 a neighbourhood in the first model that misses the second.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import combinations
+from contextlib import suppress
+from itertools import combinations, permutations
 from math import comb
+from operator import or_
 
 from census.criteria.global_id import is_globally_identifiable
+from census.errors import LimitReached
 from census.graph.canonical import relabellings
 from census.graph.label import MAX_NODES, encode
 from census.graph.mixed import MixedGraph, inverse_permutation
 from census.identify.degree import dimension, identification, parameter_count
+from census.identify.equivalence import has_parameters
 from census.identify.rational import Point, covariance_at, random_point
 
-# The subgraphs of an unidentified graph are searched if there are at most this many with the right number of edges.
+# The limit on a search among the subgraphs of an unidentified graph.
 MAX_SUBGRAPHS = 1000
 POINTS = 100
 # Large, so that a point is unlikely to lie where the variety is singular.
@@ -35,10 +40,56 @@ def _lean_subgraphs(graph: MixedGraph) -> Iterator[MixedGraph]:
             yield MixedGraph.from_edges(graph.n, directed, bidirected)
 
 
+def union(graph: MixedGraph, other: MixedGraph) -> MixedGraph:
+    return MixedGraph(tuple(map(or_, graph.parents, other.parents)), tuple(map(or_, graph.siblings, other.siblings)))
+
+
+def _is_injective(graph: MixedGraph) -> bool:
+    return is_globally_identifiable(graph.parents, graph.siblings, graph.descendants)
+
+
 def fills_variety(graph: MixedGraph) -> bool:
-    return any(
-        is_globally_identifiable(lean.parents, lean.siblings, lean.descendants) for lean in _lean_subgraphs(graph)
-    )
+    """Whether a globally identifiable subgraph of the graph's dimension is found.
+
+    It is simple, and a simple graph has a dimension for each edge, so it keeps one edge of each adjacent pair.
+    Adding edges never restores identifiability, which prunes the search.
+    """
+    by_pair = defaultdict(list)
+    for directed, edges in (True, graph.directed), (False, graph.bidirected):
+        for edge in edges:
+            by_pair[frozenset(edge)].append(([edge], []) if directed else ([], [edge]))
+    choices = [kinds for kinds in by_pair.values() if len(kinds) > 1]
+    lone = ([e for e in edges if len(by_pair[frozenset(e)]) == 1] for edges in (graph.directed, graph.bidirected))
+    forced = MixedGraph.from_edges(graph.n, *lone)
+    if not _is_injective(forced) or choices and dimension(graph) != graph.n + len(by_pair):
+        return False
+    waiting = [(forced, 0)]
+    for _ in range(MAX_SUBGRAPHS + len(choices)):
+        if not waiting:
+            break
+        subgraph, made = waiting.pop()
+        if made == len(choices):
+            return True
+        larger = (union(subgraph, MixedGraph.from_edges(graph.n, *edge)) for edge in reversed(choices[made]))
+        waiting += [(each, made + 1) for each in larger if _is_injective(each)]
+    return False
+
+
+def absorbs(graph: MixedGraph, other: MixedGraph) -> bool:
+    """Whether the edges of `other` add no dimension to the graph, and so leave its ideal as it is."""
+    return dimension(union(graph, other)) == dimension(graph)
+
+
+def reaches_supergraph(graph: MixedGraph, other: MixedGraph) -> bool:
+    """Whether the graph is found to have parameters for `other` with one more edge, and so `other` in its closure."""
+    nodes = range(graph.n)
+    arrows = [MixedGraph.from_edges(graph.n, directed=[edge]) for edge in permutations(nodes, 2)]
+    arcs = [MixedGraph.from_edges(graph.n, bidirected=[edge]) for edge in combinations(nodes, 2)]
+    for larger in (union(other, edge) for edge in arrows + arcs):
+        with suppress(LimitReached):
+            if larger != other and has_parameters(graph, larger, quick=True):
+                return True
+    return False
 
 
 def nearly_fills_variety(graph: MixedGraph) -> bool:

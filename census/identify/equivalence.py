@@ -57,6 +57,18 @@ def reaches(
     raise ArithmeticError("independent points keep disagreeing on whether a fibre is empty")
 
 
+def has_parameters(graph: MixedGraph, other: MixedGraph, quick: bool = False) -> bool:
+    """`reaches` for two graphs. It shows that `other` satisfies the graph's ideal, but is not necessary for that.
+
+    Raises LimitReached if `quick` and the answer needs Singular; otherwise that can take any time.
+    """
+    for primes, work in EFFORTS[: 1 if quick else 2]:
+        answer = reaches(graph.parents, graph.siblings, other.parents, other.siblings, 0, primes, work)
+        if answer != UNDECIDED:
+            return answer == YES
+    raise LimitReached("the fibre equations are too large")
+
+
 def same_ideal(first: MixedGraph, second: MixedGraph, quick: bool = False) -> bool:
     """Raises LimitReached if `quick` and the answer needs Singular; otherwise that can take any time."""
     model_dimension = dimension(first)
@@ -65,8 +77,4 @@ def same_ideal(first: MixedGraph, second: MixedGraph, quick: bool = False) -> bo
     if first == second or model_dimension == pair_count(first.n + 1):
         return True
     smaller, larger = sorted((first, second), key=lambda graph: len(graph.directed))
-    for primes, work in EFFORTS[: 1 if quick else 2]:
-        answer = reaches(smaller.parents, smaller.siblings, larger.parents, larger.siblings, 0, primes, work)
-        if answer != UNDECIDED:
-            return answer == YES
-    raise LimitReached("the fibre equations are too large")
+    return has_parameters(smaller, larger, quick)

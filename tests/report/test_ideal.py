@@ -1,12 +1,13 @@
 import pytest
+from flint import fmpz_mat
 from hypothesis import given
 from hypothesis import strategies as st
 
-from census.algebra.polynomial import covariance_pairs, covariance_ring, evaluate, from_text, relabel_text
+from census.algebra.polynomial import covariance_pairs, covariance_ring, evaluate, from_text, normalised, relabel_text
 from census.constraints.live_ideal import codimension
 from census.constraints.minors import generic_covariance
 from census.graph.label import decode
-from census.graph.mixed import NamedGraph
+from census.graph.mixed import MixedGraph, NamedGraph
 from census.kernels.field import PRIME
 from census.report.sections import geometry, ideal
 from census.report.subject import Subject
@@ -81,3 +82,70 @@ def test_a_class_that_is_too_large_says_so(release):
     assert (record["ideal"]["status"], record["ideal"]["generators"]) == ("too_large", None)
     assert record["ideal"]["description"].startswith("eliminate(saturate(ideal(")
     assert "one generator, of degree" in record["text"]
+
+
+INSTRUMENTS = "1->2, 1->3, 2->3, 3->4, 3<->4"
+
+
+def unrequested(release, mixed):
+    """What a full report says, with no time for the worker."""
+    return geometry.compute(Subject(NamedGraph.numbered(mixed), release, WORKER, 0), geometry.KEYS)["singularities"]
+
+
+def beside(first, second):
+    shifted = ([(a + first.n, b + first.n) for a, b in edges] for edges in (second.directed, second.bidirected))
+    edges = ([*ours, *theirs] for ours, theirs in zip((first.directed, first.bidirected), shifted, strict=True))
+    return MixedGraph.from_edges(first.n + second.n, *edges)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1->2, 1<->2, 3->4, 3<->4, 5->6",
+        "1->2, 1<->2, 1->3, 2->3, 3->4, 4->5, 5->6, 4<->6",
+        "1->2, 2->3, 3->1, 4->5, 5->6",
+        "1->2, 2->3, 2<->3, 3->4, 4->5, 5->6",
+    ],
+)
+def test_a_full_report_decides_what_is_plainly_smooth(release, text):
+    found = unrequested(release, graph(text))
+    assert (found["status"], found["reason"]) == ("smooth", "globally_identifiable")
+
+
+def test_parts_may_be_smooth_on_different_grounds(release):
+    [row] = release.select("SELECT min(class_id) AS id FROM singularities WHERE reason = 'concentration_zeros'")
+    part = decode(row["id"])
+    assert unrequested(release, beside(part, part))["reason"] == "concentration_zeros"
+    assert "each of its connected parts" in report(release, beside(part, graph("1->2, 3<->2")), timeout=0)["text"]
+
+
+@pytest.mark.parametrize("other", ["1->2, 2->3", "1->2, 2->3, 2<->3", INSTRUMENTS])
+def test_a_singular_part_gives_the_tangent_cone_of_the_whole_ideal(release, other):
+    mixed = beside(graph(INSTRUMENTS), graph(other))
+    mixed = mixed.relabel([*range(1, mixed.n, 2), *range(0, mixed.n, 2)])
+    found, generators = unrequested(release, mixed), report(release, mixed, timeout=0)["ideal"]["generators"]
+    whole = WORKER.run(300, geometry._solve, mixed, generators)
+    cones = [
+        sorted(str(normalised(from_text(text, covariance_ring(mixed.n)))) for text in each.pop("tangent_cone"))
+        for each in (found, whole)
+    ]
+    assert found == whole and found["reason"] == "identity" and cones[0] == cones[1]
+
+
+def test_the_witness_of_a_part_is_a_singular_point_of_the_whole(release):
+    [row] = release.select("SELECT min(class_id) AS id FROM singularities WHERE reason = 'search'")
+    mixed = beside(graph("1->2, 2->3"), decode(row["id"]))
+    record = report(release, mixed, timeout=0)
+    assert_fits(record, mixed)
+    point = [record["singularities"]["witness"][a][b] for a, b in covariance_pairs(mixed.n)]
+    generators = [from_text(text, covariance_ring(mixed.n)) for text in record["ideal"]["generators"]]
+    assert fmpz_mat([[g.derivative(i)(*point) for i in range(len(point))] for g in generators]).rank() < codimension(
+        mixed
+    )
+
+
+def test_only_a_singular_part_outweighs_one_that_is_beyond_reach(release):
+    hopeless = random_graph(1, 30, 0.1, 0.1)
+    assert unrequested(release, beside(hopeless, graph("1->2"))) is None
+    found = unrequested(release, beside(hopeless, graph(INSTRUMENTS)))
+    assert (found["status"], found["tangent_cone"]) == ("singular", None)

@@ -1,24 +1,31 @@
-"""Whether the model is smooth, and if not, a singular point with its tangent cone."""
+"""Whether the model is smooth, and if not, a singular point with its tangent cone.
+
+The variety of a graph is the product of those of its connected parts, so each part is judged alone.
+"""
 
 from collections.abc import Collection
+from itertools import combinations
 from typing import Any
 
-from census.algebra.polynomial import covariance_ring, from_text, relabel_text
+from census.algebra.polynomial import covariance_name, covariance_ring, from_text, identity, relabel_text
 from census.criteria.global_id import is_globally_identifiable
 from census.errors import LimitReached
-from census.graph.mixed import MixedGraph, inverse_permutation
-from census.report.sections.ideal import ideal_of, own_order
+from census.graph.mixed import MixedGraph, NamedGraph, inverse_permutation
+from census.graph.structure import is_simple
+from census.kernels.bits import members
+from census.report.sections.constraints import IN_PROCESS_NODES, degrees_of_freedom
+from census.report.sections.ideal import _connected_parts, ideal_of, own_order
 from census.report.subject import Subject
 
 ORDER = 80
 KEYS = ("singularities",)
 
 _FIELDS = ("status", "reason", "witness", "tangent_cone")
-_LIVE_NODES = 8
 _SMOOTH = {
     "full_dimension": "it has no equations",
     "globally_identifiable": "a globally identifiable graph has the same equations",
     "concentration_zeros": "its equations are zeros of the inverse covariance matrix",
+    "smooth_parts": "each of its connected parts is",
 }
 
 
@@ -38,24 +45,38 @@ def _smooth(reason: str) -> dict[str, Any]:
 
 
 def _solve(graph: MixedGraph, generators: list[str]) -> dict[str, Any]:
+    """Runs in the worker, which alone loads Singular."""
     from census.constraints.live_ideal import codimension
-    from census.constraints.same_model import fills_variety
     from census.likelihood.singularities import singularity, smooth_reason
 
-    if reason := smooth_reason(graph, codimension(graph), fills_variety(graph)):
+    if reason := smooth_reason(graph, codimension(graph), identifiable_member=False):
         return _smooth(reason)
     polynomials = [from_text(text, covariance_ring(graph.n)) for text in generators]
     return singularity(graph, polynomials, codimension(graph))._asdict()
 
 
+def _has_identifiable_equivalent(subject: Subject) -> bool:
+    """A subgraph, or the maximal ancestral graph, which has the same ideal if independences test all there is."""
+    from census.constraints.implications import local_independences
+    from census.constraints.same_model import fills_variety
+
+    graph = subject.graph
+    if graph.n > IN_PROCESS_NODES:
+        simple = is_simple(graph.parents, graph.children, graph.siblings)
+        return not simple and subject.attempt(fills_variety, graph, share=0.2)
+    return fills_variety(graph) or graph.acyclic and local_independences(graph)[1] == degrees_of_freedom(subject)
+
+
 def _live(subject: Subject) -> dict[str, Any]:
+    """For a connected graph that the census does not hold."""
     graph, ideal = subject.graph, subject.shared(ideal_of)
     generators = ideal and ideal["generators"]
     if generators == []:
         return _smooth("full_dimension")
-    if is_globally_identifiable(graph.parents, graph.siblings, graph.descendants):
+    identifiable = is_globally_identifiable(graph.parents, graph.siblings, graph.descendants)
+    if identifiable or _has_identifiable_equivalent(subject):
         return _smooth("globally_identifiable")
-    if not generators or graph.n > _LIVE_NODES:
+    if not generators:
         raise LimitReached("the ideal is beyond reach")
     subject.require_request(*KEYS)
     order = own_order(graph)
@@ -63,14 +84,71 @@ def _live(subject: Subject) -> dict[str, Any]:
     return _relabelled(subject.attempt(_solve, graph.induced(order), texts, share=0.7), order)
 
 
-def compute(subject: Subject, keys: Collection[str]) -> dict[str, Any]:
+def _tangent_space(part: Subject) -> list[str] | None:
+    """Its equations at the identity, if that is no singular point. Changes of sign make each a single covariance."""
+    ideal, n = part.shared(ideal_of), part.graph.n
+    if not ideal or ideal["generators"] is None:
+        return None
+    generators, centre = [from_text(text, covariance_ring(n)) for text in ideal["generators"]], identity(n)
+    names = [covariance_name(a, b) for a, b in combinations(range(n), 2)]
+    return [name for name in names if any(generator.derivative(name)(*centre) for generator in generators)]
+
+
+def _singular_product(parts: dict[tuple[int, ...], Subject], reason: str) -> dict[str, Any]:
+    """The parts that are singular for this reason stand at their witnesses, and the others at the identity."""
+    part_of = {node: nodes[0] for nodes in parts for node in nodes}
+    n = len(part_of)
+    witness, cones = [[int(a == b) for b in range(n)] for a in range(n)], []
+    for nodes, part in parts.items():
+        found = part.shared(_geometry)
+        if found and found["reason"] == reason:
+            for a, row in zip(nodes, found["witness"], strict=True):
+                for b, entry in zip(nodes, row, strict=True):
+                    witness[a][b] = entry
+            cone = found["tangent_cone"]
+        else:
+            cone = _tangent_space(part) if found else None
+        cones.append(cone and [relabel_text(text, nodes) for text in cone])
+    apart = [covariance_name(a, b) for a, b in combinations(range(n), 2) if part_of[a] != part_of[b]]
+    whole = None if None in cones else apart + [text for cone in cones for text in cone or ()]
+    return {"status": "singular", "reason": reason, "witness": witness, "tangent_cone": whole}
+
+
+def _product(subject: Subject, connected: list[int]) -> dict[str, Any]:
+    graph, parts = subject.graph, {}
+    if is_globally_identifiable(graph.parents, graph.siblings, graph.descendants):
+        return _smooth("globally_identifiable")
+    for nodes in (tuple(members(mask)) for mask in connected):
+        named = NamedGraph.numbered(graph.induced(nodes))
+        parts[nodes] = Subject(named, subject.census, subject.worker, requested=subject.requested)
+        parts[nodes].budget = subject.budget
+    found = [part.shared(_geometry) for nodes, part in parts.items() if len(nodes) > 1]
+    # A part of full dimension is smooth on each of the other grounds.
+    reasons = {each["reason"] for each in found if each} - {"full_dimension"}
+    for reason in "identity", "search":
+        if reason in reasons:
+            return _singular_product(parts, reason)
+    if None in found:
+        raise LimitReached("a connected part is beyond reach")
+    if None in reasons:
+        return dict.fromkeys(_FIELDS) | {"status": "undecided"}
+    return _smooth("smooth_parts" if len(reasons) > 1 else next(iter(reasons), "globally_identifiable"))
+
+
+def _geometry(subject: Subject) -> dict[str, Any] | None:
     for row in subject.stored_for_class("singularities"):
-        return {"singularities": _relabelled(row, subject.from_class)}
+        return _relabelled(row, subject.from_class)
+    connected = _connected_parts(subject.graph)
     try:
-        return {"singularities": _live(subject)}
+        return _product(subject, connected) if len(connected) > 1 else _live(subject)
     except LimitReached:
+        return None
+
+
+def compute(subject: Subject, keys: Collection[str]) -> dict[str, Any]:
+    if (found := _geometry(subject)) is None:
         subject.undecided.append("singularities")
-        return {"singularities": None}
+    return {"singularities": found}
 
 
 def describe(record: dict[str, Any]) -> list[str]:
