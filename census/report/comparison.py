@@ -6,16 +6,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from census.constraints import contrast, same_model
+from census.constraints import contrast, live_ideal, same_model
 from census.constraints.implications import local_independences
-from census.constraints.live_ideal import codimension
 from census.constraints.minors import Minor
 from census.errors import InputError, LimitReached
 from census.formats.edges import graph_record
 from census.graph.label import pair_count
 from census.graph.mixed import MixedGraph, NamedGraph
 from census.identify.degree import parameter_count
-from census.identify.equivalence import same_ideal
+from census.identify.equivalence import has_parameters, same_ideal
 from census.identify.rational import point_text
 from census.report.record import Record
 from census.report.sections.constraints import IN_PROCESS_NODES, degrees_of_freedom
@@ -43,9 +42,12 @@ def _attempt(subject: Subject, function: Callable[..., Any], *arguments: Any, in
         return _STOPPED
 
 
-def _is_subgraph(graph: MixedGraph, other: MixedGraph) -> bool:
-    masks = zip(graph.parents + graph.siblings, other.parents + other.siblings, strict=True)
-    return not any(ours & ~theirs for ours, theirs in masks)
+def _solved(subject: Subject, function: Callable[..., bool], *graphs: MixedGraph) -> Any:
+    """The same for a test of the fibre equations, which small graphs first try without Singular."""
+    with suppress(LimitReached):
+        if subject.graph.n <= _SEARCHED_IN_PROCESS:
+            return function(*graphs, quick=True)
+    return _attempt(subject, function, *graphs)
 
 
 @dataclass
@@ -59,13 +61,13 @@ class _Side:
     def freedom(self) -> int | None:
         if self.own.graph.n <= IN_PROCESS_NODES:
             return degrees_of_freedom(self.own)
-        freedom = _attempt(self.own, codimension, self.own.graph)
+        freedom = _attempt(self.own, live_ideal.codimension, self.own.graph)
         return None if freedom is _STOPPED else freedom
 
     @cached_property
     def plainly_holds_other(self) -> bool:
         graph = self.own.graph
-        if _is_subgraph(self.other.graph, graph):
+        if same_model.union(graph, self.other.graph) == graph:
             return True
         return parameter_count(graph) >= pair_count(graph.n + 1) and self.freedom == 0
 
@@ -78,7 +80,7 @@ class _Side:
         )
 
     @cached_property
-    def holds_other(self) -> bool:
+    def evidently_holds_other(self) -> bool:
         """Whether the graphs alone show it, as they do if independences cut this model out and the other has them."""
         if self.plainly_holds_other:
             return True
@@ -92,20 +94,14 @@ class _Side:
     def minor(self) -> Minor | None:
         if isinstance(self.independence, Minor):
             return self.independence
-        if self.holds_other:
+        if self.evidently_holds_other:
             return None
         return _attempt(self.own, contrast.own_minor, self.own.graph, self.other.graph, in_process=_SEARCHED_IN_PROCESS)
 
     @cached_property
-    def constraint(self) -> Record | None:
-        """A polynomial that vanishes on this model and not on the other."""
-        if isinstance(self.minor, Minor):
-            rows, columns = (names_of(self.own.named, side) for side in self.minor)
-            return {"polynomial": contrast.minor_formula(self.minor), "rows": rows, "columns": columns}
-        return None if self.holds_other else self._generator()
-
-    def _generator(self) -> Record | None:
-        ideal = self.own.shared(ideal_of)
+    def generator(self) -> Record | None:
+        """The first generator of this model's ideal that the other model does not satisfy."""
+        ideal = ideal_of(self.own)
         if not ideal or ideal["status"] != "complete":
             return _STOPPED
         texts, other = ideal["generators"], self.other.graph
@@ -113,6 +109,52 @@ class _Side:
         if place in (None, _STOPPED):
             return place
         return {"polynomial": texts[place], "degree": ideal["degrees"][place], "terms": ideal["terms"][place]}
+
+    @cached_property
+    def equation(self) -> Record | None:
+        """Such a polynomial among the fibre equations, which need no Gröbner basis. None shows nothing."""
+        plans = live_ideal.plans_to_search(self.own.graph)
+        found = _attempt(self.own, live_ideal.separating_equation, plans, self.other.graph) if plans else None
+        return None if found in (None, _STOPPED) else dict(zip(("polynomial", "degree", "terms"), found, strict=True))
+
+    @cached_property
+    def constraint(self) -> Record | None:
+        """A polynomial that vanishes on this model and not on the other."""
+        if isinstance(self.minor, Minor):
+            rows, columns = (names_of(self.own.named, side) for side in self.minor)
+            return {"polynomial": contrast.minor_formula(self.minor), "rows": rows, "columns": columns}
+        if self.own.class_id and self.generator is not _STOPPED:
+            return self.generator
+        return self.equation or self.generator
+
+    def holds(self, other_freedom: int | None, equal: bool | None) -> bool | None:
+        """Whether the other model satisfies this one's ideal, by the cheapest test that tells."""
+        if self.evidently_holds_other:
+            return True
+        if isinstance(self.minor, Minor):
+            return False
+        gap = None if self.freedom is None or other_freedom is None else self.freedom - other_freedom
+        if gap is not None and (gap > 0 or gap == 0 and equal is False):
+            return False
+        if self.own.class_id and self.generator is not _STOPPED:
+            return self.generator is None
+        graph, other = self.own.graph, self.other.graph
+        if _attempt(self.own, same_model.absorbs, graph, other, in_process=_SEARCHED_IN_PROCESS) is True:
+            return True
+        if (solvable := _solved(self.own, has_parameters, graph, other)) is True:
+            return True
+        # Elsewhere the other model may lie in this one's closure and still have no parameters in it.
+        if solvable is False and _fills_variety(self.own):
+            return False
+        if isinstance(self.equation, dict):
+            return False
+        if graph.n <= live_ideal.MAX_NODES and _attempt(self.own, same_model.reaches_supergraph, graph, other) is True:
+            return True
+        return None if self.generator is _STOPPED else self.generator is None
+
+
+def _fills_variety(subject: Subject) -> bool:
+    return _attempt(subject, same_model.fills_variety, subject.graph, in_process=_SEARCHED_IN_PROCESS) is True
 
 
 def _aligned(first: NamedGraph, second: NamedGraph) -> NamedGraph:
@@ -136,10 +178,7 @@ def _same_ideal(sides: list[_Side]) -> bool | None:
     # On large graphs an independence is found far sooner than a dimension.
     if first.graph.n > contrast.ALL_SETS_NODES and any(isinstance(side.independence, Minor) for side in sides):
         return False
-    with suppress(LimitReached):
-        if first.graph.n <= _SEARCHED_IN_PROCESS:
-            return same_ideal(first.graph, second.graph, quick=True)
-    answer = _attempt(first, same_ideal, first.graph, second.graph)
+    answer = _solved(first, same_ideal, first.graph, second.graph)
     return None if answer is _STOPPED else answer
 
 
@@ -148,9 +187,7 @@ def _same_model(first: Subject, second: Subject) -> tuple[str, str, Record | Non
     graphs = first.graph, second.graph
     if graphs[0] == graphs[1]:
         return "yes", "the graphs are the same", None
-    if all(
-        _attempt(first, same_model.fills_variety, graph, in_process=_SEARCHED_IN_PROCESS) is True for graph in graphs
-    ):
+    if _fills_variety(first) and _fills_variety(second):
         return "yes", "each graph is, or contains, a globally identifiable one with this ideal", None
     if all(_attempt(first, same_model.nearly_fills_variety, graph) is True for graph in graphs):
         return "up_to_null_set", "each graph is, or contains, one of odd degree with this ideal", None
@@ -161,19 +198,25 @@ def _same_model(first: Subject, second: Subject) -> tuple[str, str, Record | Non
     return "undecided", "the ideals agree, but the models may differ in inequalities", None
 
 
-def _agree(sides: list[_Side], search: Callable[[_Side], Any]) -> bool | None:
-    """Whether neither model has a constraint of some kind that the other lacks."""
-    if any(search(side) not in (None, _STOPPED) for side in sides):
+def _none_of(searches: list[Any]) -> bool | None:
+    """Whether none of the searches has anything to find."""
+    if any(found not in (None, _STOPPED) for found in searches):
         return False
-    return True if all(search(side) is None for side in sides) else None
+    return None if _STOPPED in searches else True
 
 
-def _holds_other(side: _Side, other: _Side, equal: bool | None) -> bool | None:
-    if side.constraint is not _STOPPED:
-        return side.constraint is None
-    if side.freedom is not None and other.freedom is not None and side.freedom >= other.freedom:
-        return False if side.freedom > other.freedom else equal
-    return None
+def _inclusions(sides: list[_Side]) -> tuple[bool | None, list[bool | None]]:
+    """Whether the ideals are equal, and for each model whether it holds the other."""
+    if equal := _same_ideal(sides):
+        return True, [True, True]
+    first, second = sides
+    holds = [first.holds(second.freedom, equal), second.holds(first.freedom, equal)]
+    # The ideals are prime, so an inclusion between models of one dimension is an equality.
+    if all(holds) or any(holds) and first.freedom is not None and first.freedom == second.freedom:
+        return True, [True, True]
+    if equal is False and any(holds):
+        holds = list(map(bool, holds))
+    return False if False in holds else equal, holds
 
 
 def compare(
@@ -183,16 +226,14 @@ def compare(
     subjects = [Subject(named, census, worker, requested=("ideal",)) for named in (first, _aligned(first, second))]
     subjects[0].budget = subjects[1].budget = Budget(worker, timeout)
     sides = [_Side(*subjects), _Side(*subjects[::-1])]
-    equal = _same_ideal(sides)
-    markov = equal or _agree(sides, lambda side: side.independence)
-    trek = equal or (False if markov is False else _agree(sides, lambda side: side.minor))
-    second_in_first, first_in_second = (equal or _holds_other(a, b, equal) for a, b in (sides, sides[::-1]))
-    if equal is None and (False in (second_in_first, first_in_second) or second_in_first and first_in_second):
-        equal = bool(second_in_first and first_in_second)
+    equal, holds = _inclusions(sides)
+    second_in_first, first_in_second = holds
+    # A model that holds the other has no constraint of its own.
+    searched = {name: side for name, side, held in zip(SIDES, sides, holds, strict=True) if not held}
+    trek = _none_of([side.minor for side in searched.values()])
+    markov = trek or _none_of([side.independence for side in searched.values()])
     separating = [
-        {"vanishes_on": name} | side.constraint
-        for name, side in zip(SIDES, sides, strict=True)
-        if equal is False and isinstance(side.constraint, dict)
+        {"vanishes_on": name} | side.constraint for name, side in searched.items() if isinstance(side.constraint, dict)
     ]
     if equal:
         verdict, grounds, point = _same_model(*subjects)
@@ -209,6 +250,9 @@ def compare(
         "second_in_first": second_in_first,
         "separating_polynomials": separating if separating or equal else None,
     }
+    undecided = [key for key in answers if answers[key] is None]
+    if 0 < len(separating) < len(searched):
+        undecided.append("separating_polynomials")
     return {
         **{name: graph_record(subject.named) for name, subject in zip(SIDES, subjects, strict=True)},
         "notes": [
@@ -219,5 +263,5 @@ def compare(
         "same_model": verdict,
         "grounds": grounds,
         "separating_point": point,
-        "undecided": ["degrees_of_freedom"] * (None in freedom) + [key for key in answers if answers[key] is None],
+        "undecided": ["degrees_of_freedom"] * (None in freedom) + undecided,
     }

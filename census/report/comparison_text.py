@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from census.report.comparison import SIDES
 from census.report.record import Record
 from census.report.statements import minor_text, polynomial_text
 
@@ -11,9 +12,14 @@ _MODELS = {"yes": "yes", "up_to_null_set": "yes, up to a null set", "no": "no", 
 
 def _nesting(comparison: Record) -> str:
     inside = comparison["first_in_second"], comparison["second_in_first"]
+    if inside == (None, None):
+        return _ANSWERS[None]
+    if inside == (False, False):
+        return "neither is in the other"
     if True not in inside:
-        return "neither is in the other" if None not in inside else _ANSWERS[None]
-    smaller, larger = ("first", "second") if inside[0] else ("second", "first")
+        outside, other = SIDES if inside[0] is False else SIDES[::-1]
+        return f"the {outside} is not in the {other}; the reverse is {_ANSWERS[None]}"
+    smaller, larger = SIDES if inside[0] else SIDES[::-1]
     text, freedom = f"the {smaller} satisfies all constraints of the {larger}", comparison["degrees_of_freedom"]
     return text if None in freedom else f"{text}; the degrees of freedom differ by {abs(freedom[0] - freedom[1])}"
 
@@ -21,6 +27,8 @@ def _nesting(comparison: Record) -> str:
 def _constraint(found: Record, nodes: list[str]) -> str:
     if "rows" in found:
         return minor_text(found["rows"], found["columns"])
+    if found["degree"] is None:
+        return "the resultant of two polynomials, which --json gives"
     return polynomial_text(found["polynomial"], found["degree"], found["terms"], nodes)
 
 
@@ -38,5 +46,7 @@ def describe(comparison: Record) -> Iterator[str]:
         yield f"Nested: {_nesting(comparison)}"
     for found in comparison["separating_polynomials"] or ():
         yield f"Only the {found['vanishes_on']} implies: {_constraint(found, comparison['first']['nodes'])}"
-    if comparison["same_ideal"] is False and comparison["separating_polynomials"] is None:
-        yield "No polynomial that tells them apart was found within the limits."
+    listed = [found["vanishes_on"] for found in comparison["separating_polynomials"] or ()]
+    for side, other in SIDES, SIDES[::-1]:
+        if comparison[f"{other}_in_{side}"] is False and side not in listed:
+            yield f"The {side} has a constraint that the {other} lacks, but none was found within the limits."

@@ -1,5 +1,6 @@
 import json
 import time
+from itertools import combinations
 
 import pytest
 import sympy
@@ -7,9 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from census.constraints.minors import generic_covariance
+from census.constraints.same_model import fills_variety
+from census.criteria.global_id import is_globally_identifiable
 from census.errors import LimitReached
 from census.formats.edges import read_edges
 from census.graph.mixed import MixedGraph, NamedGraph
+from census.identify.degree import dimension
 from census.identify.rational import covariance_at, read_point
 from census.kernels.field import PRIME
 from census.report.comparison import compare
@@ -139,3 +143,57 @@ def test_the_command(cli):
     assert "Only the first implies: a ⊥ c | b" in cli("compare", "a -> b -> c", "a -> b <- c").stdout
     assert json.loads(cli("compare", "a -> b", "b -> a", "--json").stdout)["same_model"] == "yes"
     assert "only the second has c" in cli("compare", "a -> b", "a -> b, c", status=2).stderr
+
+
+def test_each_model_that_is_not_the_larger_has_its_polynomial(compared):
+    shared = "b->t, t->b, t->m, l->b, x->t, y->x, b<->y, t<->x, l<->x"
+    comparison = compared(shared + ", m<->y", shared + ", m->y")
+    assert [found["vanishes_on"] for found in comparison["separating_polynomials"]] == ["first", "second"]
+    assert verdicts(comparison) == (False, False, False, "no", False, False) and comparison["undecided"] == []
+    assert_polynomials_separate(comparison)
+
+
+def test_a_polynomial_that_a_limit_withholds_is_undecided(compared):
+    shared = "b->t, t->b, t->m, l->b, x->t, y->x, b<->y, t<->x, l<->x"
+    comparison = compared(shared + ", m<->y", shared + ", m->y", timeout=0)
+    assert len(comparison["separating_polynomials"]) == 1 and comparison["undecided"] == ["separating_polynomials"]
+    assert list(describe(comparison))[-1].startswith("The second has a constraint that the first lacks, but none")
+
+
+def test_a_resultant_separates_where_an_unknown_is_left(compared):
+    shared = "1, 2, 3, 4, 5, 6, 7, 1->2, 1->3, 1->6, 1->7, 2->1, 2->4, 5->7, 7->4, 2<->3, 2<->4, 2<->7"
+    comparison = compared(shared + ", 3->4", shared + ", 4->3")
+    assert comparison["separating_polynomials"][1]["polynomial"].startswith("resultant(")
+    assert_polynomials_separate(comparison)
+    assert "Only the second implies: the resultant of two polynomials, which --json gives" in describe(comparison)
+
+
+@pytest.mark.parametrize(
+    ("smaller", "larger"),
+    [
+        ("t->a, a->t, z->s, x->t, w->a, x->s, z->w", "a->z, a->t, w->a, z->s, z->w, t->a, x->s, t<->x"),
+        # The larger graph has no parameters for this one, which lies only in its closure.
+        (
+            "1->4, 4->2, 3<->4, 3<->5, 6",
+            "1->2, 1->4, 1->5, 3->5, 3->6, 4->3, 5->3, 6->1, 1<->5, 1<->6, 2<->5, 4<->5",
+        ),
+    ],
+)
+def test_nesting_needs_no_ideal(compared, smaller, larger):
+    comparison = compared(smaller, larger)
+    assert verdicts(comparison)[3:] == ("no", True, False) and comparison["undecided"] == []
+
+
+def test_the_text_keeps_the_half_of_nesting_that_is_known(compared):
+    comparison = compared("a -> b -> c", "a -> b <- c") | {"first_in_second": None}
+    assert "Nested: the second is not in the first; the reverse is undecided within the limits" in describe(comparison)
+
+
+@given(mixed_graphs(2, 5))
+def test_the_pruned_search_for_an_identifiable_subgraph_agrees_with_trying_all(g):
+    edges = [(0, edge) for edge in g.directed] + [(1, edge) for edge in g.bidirected]
+    subgraphs = (
+        MixedGraph.from_edges(g.n, *([edge for kind, edge in kept if kind == wanted] for wanted in (0, 1)))
+        for kept in combinations(edges, dimension(g) - g.n)
+    )
+    assert fills_variety(g) == any(is_globally_identifiable(s.parents, s.siblings, s.descendants) for s in subgraphs)
