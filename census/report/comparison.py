@@ -1,11 +1,12 @@
 """The comparison of two models on the same node names, as plain data. What a limit stops is null and `undecided`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from census.algebra.polynomial import relabel_text
 from census.constraints import contrast, live_ideal, same_model
 from census.constraints.implications import local_independences
 from census.constraints.minors import Minor
@@ -13,11 +14,14 @@ from census.errors import InputError, LimitReached
 from census.formats.edges import graph_record
 from census.graph.label import pair_count
 from census.graph.mixed import MixedGraph, NamedGraph
+from census.graph.structure import union_over
 from census.identify.degree import parameter_count
 from census.identify.equivalence import has_parameters, same_ideal
 from census.identify.rational import point_text
+from census.kernels.bits import members, size
 from census.report.record import Record
 from census.report.sections.constraints import IN_PROCESS_NODES, degrees_of_freedom
+from census.report.sections.geometry import induced_subject
 from census.report.sections.ideal import ideal_of
 from census.report.statements import listed, names_of
 from census.report.subject import DEFAULT_TIMEOUT, Subject
@@ -100,11 +104,25 @@ class _Side:
 
     @cached_property
     def generator(self) -> Record | None:
-        """The first generator of this model's ideal that the other model does not satisfy."""
-        ideal = ideal_of(self.own)
+        """The first generator of this model's ideal that the other model does not satisfy.
+
+        If that ideal is beyond reach, an ancestral subgraph's may not be, and its constraints are this model's too.
+        """
+        graph = self.own.graph
+        if (found := self._generator_of(self.own, range(graph.n))) is not _STOPPED or graph.n > live_ideal.MAX_NODES:
+            return found
+        ancestral = {union_over(graph.ancestors, nodes) for nodes in range(1 << graph.n)}
+        # On fewer than 4 nodes every constraint is a minor.
+        for nodes in (list(members(mask)) for mask in sorted(ancestral, key=size) if 4 <= size(mask) < graph.n):
+            if isinstance(found := self._generator_of(induced_subject(self.own, nodes), nodes), dict):
+                return found
+        return _STOPPED
+
+    def _generator_of(self, part: Subject, nodes: Sequence[int]) -> Record | None:
+        ideal = ideal_of(part)
         if not ideal or ideal["status"] != "complete":
             return _STOPPED
-        texts, other = ideal["generators"], self.other.graph
+        texts, other = [relabel_text(text, nodes) for text in ideal["generators"]], self.other.graph
         place = _attempt(self.own, contrast.first_not_vanishing, texts, other, in_process=IN_PROCESS_NODES)
         if place in (None, _STOPPED):
             return place

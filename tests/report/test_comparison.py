@@ -24,6 +24,7 @@ from tests.support import mixed_graphs, random_graph
 WORKER = Worker()
 VERDICTS = ("same_ideal", "markov_equivalent", "trek_equivalent", "same_model", "first_in_second", "second_in_first")
 COMPLETE = "1->2, 1->3, 1->4, 2->3, 2->4, 3->4"
+FEEDBACK = "b->t, t->b, t->m, l->b, x->t, y->x, b<->y, t<->x, l<->x"
 VERMA = "1->2, 1->3, 2->3, 3->4, 2<->4"
 
 
@@ -146,18 +147,23 @@ def test_the_command(cli):
 
 
 def test_each_model_that_is_not_the_larger_has_its_polynomial(compared):
-    shared = "b->t, t->b, t->m, l->b, x->t, y->x, b<->y, t<->x, l<->x"
-    comparison = compared(shared + ", m<->y", shared + ", m->y")
+    comparison = compared(FEEDBACK + ", m<->y", FEEDBACK + ", m->y")
     assert [found["vanishes_on"] for found in comparison["separating_polynomials"]] == ["first", "second"]
     assert verdicts(comparison) == (False, False, False, "no", False, False) and comparison["undecided"] == []
     assert_polynomials_separate(comparison)
 
 
 def test_a_polynomial_that_a_limit_withholds_is_undecided(compared):
-    shared = "b->t, t->b, t->m, l->b, x->t, y->x, b<->y, t<->x, l<->x"
-    comparison = compared(shared + ", m<->y", shared + ", m->y", timeout=0)
+    comparison = compared(FEEDBACK + ", m<->y", FEEDBACK + ", m->y", timeout=0)
     assert len(comparison["separating_polynomials"]) == 1 and comparison["undecided"] == ["separating_polynomials"]
     assert list(describe(comparison))[-1].startswith("The second has a constraint that the first lacks, but none")
+
+
+def test_an_ancestral_subgraph_gives_a_polynomial_where_the_ideal_is_beyond_reach(compared):
+    shared = "4->1, 4->2, 5->6, 6->1, 7->3, 7->4, 7->6, 1<->3, 1<->6, 2<->7, 4<->6"
+    comparison = compared(shared + ", 7->1", shared + ", 1->7")
+    assert len(comparison["separating_polynomials"]) == 2 and comparison["undecided"] == []
+    assert_polynomials_separate(comparison)
 
 
 def test_a_resultant_separates_where_an_unknown_is_left(compared):

@@ -3,7 +3,7 @@
 The variety of a graph is the product of those of its connected parts, so each part is judged alone.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from itertools import combinations
 from typing import Any
 
@@ -27,6 +27,14 @@ _SMOOTH = {
     "concentration_zeros": "its equations are zeros of the inverse covariance matrix",
     "smooth_parts": "each of its connected parts is",
 }
+
+
+def induced_subject(subject: Subject, nodes: Sequence[int]) -> Subject:
+    """The subgraph on these nodes, under the subject's own limits."""
+    named = NamedGraph.numbered(subject.graph.induced(nodes))
+    part = Subject(named, subject.census, subject.worker, requested=subject.requested)
+    part.budget = subject.budget
+    return part
 
 
 def _relabelled(found: dict[str, Any], images: tuple[int, ...]) -> dict[str, Any]:
@@ -115,13 +123,10 @@ def _singular_product(parts: dict[tuple[int, ...], Subject], reason: str) -> dic
 
 
 def _product(subject: Subject, connected: list[int]) -> dict[str, Any]:
-    graph, parts = subject.graph, {}
+    graph = subject.graph
     if is_globally_identifiable(graph.parents, graph.siblings, graph.descendants):
         return _smooth("globally_identifiable")
-    for nodes in (tuple(members(mask)) for mask in connected):
-        named = NamedGraph.numbered(graph.induced(nodes))
-        parts[nodes] = Subject(named, subject.census, subject.worker, requested=subject.requested)
-        parts[nodes].budget = subject.budget
+    parts = {nodes: induced_subject(subject, nodes) for nodes in (tuple(members(mask)) for mask in connected)}
     found = [part.shared(_geometry) for nodes, part in parts.items() if len(nodes) > 1]
     # A part of full dimension is smooth on each of the other grounds.
     reasons = {each["reason"] for each in found if each} - {"full_dimension"}
