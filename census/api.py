@@ -240,11 +240,15 @@ def fibre(graph: GraphLike, covariance: str | os.PathLike[str] | None = None, **
     """The JSON of `census fibre`, with its options: for a file of covariances, or `at` a parameter point."""
     from census.likelihood.fibre_request import fibre
 
+    if not isinstance(covariance, str | os.PathLike | None) or not isinstance(options.get("at"), str | None):
+        raise InputError('a fibre needs exact numbers: give the path of a file, or `at` as text such as "x -> y = 1/2"')
     return fibre(_named(graph), covariance, **options)
 
 
-def score(criterion: str | os.PathLike[str] | Callable[[MixedGraph], Any], **options: Any) -> "Score":
-    """`census score`, with its options: for a file of verdicts, or a function of a graph."""
+def score(
+    criterion: str | os.PathLike[str] | Callable[[MixedGraph], Any] | Mapping[str, Any], **options: Any
+) -> "Score":
+    """`census score`, with its options: for a file or data frame of verdicts, or a function of a graph."""
     from census.report.score import score
 
     return score(criterion, **options)

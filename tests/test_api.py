@@ -61,3 +61,9 @@ def test_what_was_left_out_is_not_an_attribute():
 def test_a_truth_value_is_not_an_id():
     with pytest.raises(InputError, match="not bool"):
         census.lookup(True)
+
+
+@pytest.mark.parametrize("given", [{"covariance": [[1, 0], [0, 1]]}, {"at": {("a", "b"): 1}}])
+def test_a_fibre_refuses_what_is_not_exact_text(given):
+    with pytest.raises(InputError, match="exact numbers"):
+        census.fibre("a -> b", **given)

@@ -49,7 +49,7 @@ def _completeness(parts: list[Part], plan: Plan, directory: Path) -> list[dict[s
     def answers_every_class(nodes: int, name: str) -> bool:
         table, answered = ANSWERED[name]
         scan = views.parquet_scan(directory / p.path for p in parts if (p.nodes, p.table) == (nodes, table))
-        return duckdb.sql(f"SELECT count(*) FROM {scan} WHERE {answered}").fetchall() == [(rows[nodes, "classes"],)]
+        return duckdb.execute(f"SELECT count(*) FROM {scan} WHERE {answered}").fetchone() == (rows[nodes, "classes"],)
 
     return [
         {

@@ -136,7 +136,10 @@ def read_point(text: str, named: NamedGraph) -> Point:
     rest = text.strip()
     while rest:
         if not (found := _ASSIGNMENT.match(rest)):
-            raise InputError(f"{excerpt(rest)} is not of the form `x -> y = 1/2`, `x <-> y = 0.3` or `y = 2`")
+            raise InputError(
+                f"{excerpt(rest)} is not of the form `x -> y = 1/2`, `x <-> y = 0.3` or `y = 2`, "
+                "with no denominator of 0 and no exponent beyond 99"
+            )
         (parameter, value), rest = found.groups(), rest[found.end() :]
         is_coefficient, edge = _parameter(parameter, named)
         values = point.coefficients if is_coefficient else point.covariances

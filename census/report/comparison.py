@@ -21,7 +21,6 @@ from census.identify.rational import point_text
 from census.kernels.bits import members, size
 from census.report.record import Record
 from census.report.sections.constraints import IN_PROCESS_NODES, degrees_of_freedom
-from census.report.sections.geometry import induced_subject
 from census.report.sections.ideal import ideal_of
 from census.report.statements import listed, names_of
 from census.report.subject import DEFAULT_TIMEOUT, Subject
@@ -114,7 +113,7 @@ class _Side:
         ancestral = {union_over(graph.ancestors, nodes) for nodes in range(1 << graph.n)}
         # On fewer than 4 nodes every constraint is a minor.
         for nodes in (list(members(mask)) for mask in sorted(ancestral, key=size) if 4 <= size(mask) < graph.n):
-            if isinstance(found := self._generator_of(induced_subject(self.own, nodes), nodes), dict):
+            if isinstance(found := self._generator_of(self.own.induced(nodes), nodes), dict):
                 return found
         return _STOPPED
 

@@ -1,7 +1,7 @@
 """A criterion for identifiability, scored against the degrees in the census."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,9 +11,11 @@ import pyarrow.compute as pc
 from tabulate import tabulate
 
 from census.errors import InputError
+from census.formats.edges import edge_text
+from census.graph.canonical import graph_of_id
 from census.graph.label import empty_code, node_count
-from census.graph.mixed import MixedGraph
-from census.report.verdicts import file_verdicts, function_verdicts
+from census.graph.mixed import MixedGraph, NamedGraph
+from census.report.verdicts import file_verdicts, frame_verdicts, function_verdicts
 from census.store.reader import Census, Row
 from census.store.tables.criteria import SPARSE, edge_degrees_sql
 
@@ -61,9 +63,13 @@ def _validate(census: Census, keys: str) -> None:
         place = ", ".join(f"{name} {value}" for name, value in rows[0].items())
         raise InputError(f"two verdicts disagree on {place}; graphs that differ only in their labels are one graph")
     for row in census.select(f"FROM verdicts ANTI JOIN cases USING ({keys}) LIMIT 1"):
-        if "tail" in row and census.row("graphs", row["id"]):
+        if "tail" in row and census.row("parameter_degrees", row["id"]):
             raise InputError("graph {id} has no edge {tail} -> {head}".format(**row))
-        raise InputError(f"the census has no graph with the id {row['id']}")
+        named = NamedGraph.numbered(graph_of_id(row["id"]))
+        raise InputError(
+            f"graph {row['id']} ({edge_text(named)}) cannot be scored: this census lacks the truth for "
+            f"{'the edges of ' if 'tail' in row else ''}some graphs on {named.graph.n} nodes"
+        )
 
 
 def _examples(census: Census, query: str, per_edge: bool, count: int) -> list[Row]:
@@ -123,7 +129,7 @@ def _score(census: Census, verdicts: pa.Table, nodes: int | None, kind: str, exa
 
 
 def score(
-    criterion: str | os.PathLike[str] | Callable[[MixedGraph], Any],
+    criterion: str | os.PathLike[str] | Callable[[MixedGraph], Any] | Mapping[str, Any],
     *,
     nodes: int | None = None,
     acyclic: bool = False,
@@ -131,7 +137,7 @@ def score(
     examples: int = 5,
     data: str | Path | None = None,
 ) -> Score:
-    """Score the verdicts in a CSV or Parquet file, or those of a function.
+    """Score the verdicts in a CSV or Parquet file or a data frame, or those of a function.
 
     A file has the column `id` or `edges`, a column of verdicts, and `tail` and `head` if it judges single edges.
     A function takes a `MixedGraph`, whose nodes are 0..n-1, and returns a bool or the pairs (tail, head) that it
@@ -148,6 +154,8 @@ def score(
     if callable(criterion):
         query = f"SELECT id FROM graphs WHERE {SPARSE} AND {kind} AND nodes <= {nodes or largest:d} ORDER BY id"
         verdicts = function_verdicts(criterion, [graph_id for (graph_id,) in census.execute(query).fetchall()])
-    else:
+    elif isinstance(criterion, str | os.PathLike):
         verdicts = file_verdicts(Path(criterion), column)
+    else:
+        verdicts = frame_verdicts(criterion, column)
     return _score(census, verdicts, nodes, kind, examples)

@@ -1,6 +1,6 @@
 """The graph that a lookup is about, with its place in the census and the lookup's limits."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -74,6 +74,14 @@ class Subject:
 
     def attempt(self, function: Callable[..., Result], *arguments: Any, share: float = 1.0) -> Result:
         return self.budget.attempt(function, *arguments, share=share)
+
+    def induced(self, nodes: Sequence[int]) -> "Subject":
+        """The subgraph on these nodes, under the same limits."""
+        part = Subject(
+            NamedGraph.numbered(self.graph.induced(nodes)), self.census, self.worker, requested=self.requested
+        )
+        part.budget = self.budget
+        return part
 
     def require_request(self, *keys: str) -> None:
         """Raise LimitReached unless one of these keys was asked for by name."""

@@ -5,7 +5,7 @@ Its columns are `id` and `claimed`, and also `tail` and `head` if the verdicts a
 
 import csv
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from io import TextIOWrapper
 from pathlib import Path
@@ -23,6 +23,7 @@ from census.formats.edges import edge_text, read_edges
 from census.graph.canonical import canonical
 from census.graph.label import MAX_NODES, decode
 from census.graph.mixed import MixedGraph, NamedGraph
+from census.store.tables.graphs import edge_text_sql
 
 MAX_CSV_CHARACTERS = 1 << 30
 MAX_ROWS = 100_000_000  # the census has fewer directed edges on up to 5 nodes
@@ -83,31 +84,41 @@ def _verdict_column(titles: list[str], column: str | None) -> str:
     return choices[0]
 
 
+@lru_cache(maxsize=1024)
+def _locate(text: str) -> tuple[int, dict[str, int]]:
+    """The id of edge text, and the number that each name has there."""
+    try:
+        named = read_edges(text)
+    except InputError as error:
+        raise InputError(f"{excerpt(text)} in the column `edges`: {error}") from error
+    if named.graph.n > MAX_NODES:
+        raise InputError(f"{excerpt(text)} has more nodes than any graph of the census")
+    place = canonical(named.graph)
+    return place.id, {name: image + 1 for name, image in zip(named.names, place.images, strict=True)}
+
+
 def _in_census_labels(rows: pa.Table) -> pa.Table:
     """Replace edge text by ids, and the names of tails and heads by the numbers that they have there."""
-
-    @lru_cache(maxsize=1024)
-    def locate(text: str) -> tuple[int, dict[str, int]]:
-        try:
-            named = read_edges(text)
-        except InputError as error:
-            raise InputError(f"{excerpt(text)} in the column `edges`: {error}") from error
-        if named.graph.n > MAX_NODES:
-            raise InputError(f"{excerpt(text)} has more nodes than any graph of the census")
-        place = canonical(named.graph)
-        return place.id, {name: image + 1 for name, image in zip(named.names, place.images, strict=True)}
-
     columns: dict[str, list[str]] = {
         name: [] for name in ("id", "tail", "head") if name == "id" or name in rows.schema.names
     }
     for row in rows.to_pylist():
-        graph_id, numbers = locate(row["edges"])
+        graph_id, numbers = _locate(row["edges"])
         for name, values in columns.items():
             if name != "id" and row[name] not in numbers:
                 raise InputError(f"{excerpt(row['edges'])} has no node {excerpt(row[name])}")
             values.append(str(graph_id if name == "id" else numbers[row[name]]))
     located = {name: pa.array(values, pa.string()) for name, values in columns.items()}
     return pa.table(located | {"verdict": rows["verdict"]})
+
+
+def _require_agreement(connection: duckdb.DuckDBPyConnection) -> None:
+    """The table `described` must have one graph in its `id` and its `edges`, which mostly is the census's own text."""
+    numbered = "SELECT try_cast(id AS BIGINT) AS id, edges::VARCHAR AS edges FROM described"
+    reworded = f"SELECT DISTINCT id, edges FROM ({numbered}) WHERE edges LIKE '%->%' AND edges <> {edge_text_sql('id')}"
+    for graph_id, text in connection.execute(f"{reworded} ORDER BY id").fetchall():
+        if (found := _locate(text)[0]) != graph_id:
+            raise InputError(f"the row with the id {graph_id} has the edges {excerpt(text)}, whose id is {found}")
 
 
 def _interpret(table: pa.Table, column: str | None) -> pa.Table:
@@ -122,6 +133,11 @@ def _interpret(table: pa.Table, column: str | None) -> pa.Table:
     given = pa.table({name: table.column(titles.index(title)) for name, title in chosen.items()})
     with duckdb.connect() as connection:
         connection.register("given", given)
+        if "id" in titles and "edges" in titles:
+            connection.register(
+                "described", pa.table({key: table.column(titles.index(key)) for key in ("id", "edges")})
+            )
+            _require_agreement(connection)
         cells = ", ".join(
             f"trim(coalesce({name}::VARCHAR, ''), ' ' || chr(9) || chr(160)) AS {name}" for name in chosen
         )
@@ -156,8 +172,27 @@ def file_verdicts(path: Path, column: str | None = None) -> pa.Table:
         raise InputError(f"{path}: {cause}") from error
 
 
+def frame_verdicts(columns: Any, column: str | None = None) -> pa.Table:
+    """From columns by name, such as a data frame."""
+    try:
+        verdicts = _interpret(pa.table(columns), column)
+    except InputError:
+        raise
+    except (TypeError, ValueError, pa.ArrowException, duckdb.Error) as error:
+        cause = excerpt(str(error), 200)
+        raise InputError(
+            f"verdicts are a file, a function or columns by name, such as a data frame ({cause})"
+        ) from error
+    if not len(verdicts):
+        raise InputError("there are no verdicts")
+    return verdicts
+
+
 def function_verdicts(function: Callable[[MixedGraph], Any], ids: Iterable[int]) -> pa.Table:
-    """From a function that returns whether all edges are identified, or else the pairs (tail, head) that are."""
+    """From a function that returns whether all edges are identified, or else the pairs (tail, head) that are.
+
+    The pairs may be the keys of a mapping whose values are the verdicts.
+    """
     graphs: list[tuple[int, bool]] = []
     edges: list[tuple[int, int, int, bool]] = []
     for graph_id in ids:
@@ -167,10 +202,11 @@ def function_verdicts(function: Callable[[MixedGraph], Any], ids: Iterable[int])
             if answer is None or isinstance(answer, int | np.bool_):
                 graphs.append((graph_id, bool(answer)))
                 continue
-            solved = {(tail, head) for tail, head in answer}
+            pairs = filter(answer.__getitem__, answer) if isinstance(answer, Mapping) else answer
+            solved = {(tail, head) for tail, head in pairs}
             if absent := solved.difference(graph.directed):
                 raise ValueError(f"it returned {min(absent)}, which is not in `graph.directed`")
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             text = edge_text(NamedGraph.numbered(graph))
             raise InputError(f"the criterion failed on graph {graph_id} ({text}): {error!r}") from error
         edges += [(graph_id, tail + 1, head + 1, (tail, head) in solved) for tail, head in graph.directed]

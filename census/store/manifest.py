@@ -65,10 +65,13 @@ class Manifest:
     def parts_of(self, table: str) -> list[Part]:
         return [part for part in self.parts if part.table == table]
 
-    def write(self, directory: Path) -> None:
+    @property
+    def row_counts(self) -> dict[str, int]:
         tables = dict.fromkeys(part.table for part in self.parts)
-        row_counts = {table: sum(part.rows for part in self.parts_of(table)) for table in tables}
-        content = {"format": FORMAT, "format_version": FORMAT_VERSION, "row_counts": row_counts} | asdict(self)
+        return {table: sum(part.rows for part in self.parts_of(table)) for table in tables}
+
+    def write(self, directory: Path) -> None:
+        content = {"format": FORMAT, "format_version": FORMAT_VERSION, "row_counts": self.row_counts} | asdict(self)
         with replacing(directory / MANIFEST) as partial:
             partial.write_text(json.dumps(content, indent=1) + "\n")
 
@@ -88,6 +91,9 @@ def read_manifest(directory: Path) -> Manifest:
                 f"and this program reads version {FORMAT_VERSION} of {FORMAT}"
             )
         parts = tuple(Part(**part) for part in content["parts"])
-        return Manifest(content["code_version"], content["libraries"], content["seeds"], content["config"], parts)
+        manifest = Manifest(content["code_version"], content["libraries"], content["seeds"], content["config"], parts)
+        if manifest.row_counts != content["row_counts"]:
+            raise ValueError("its files do not add up to its row counts")
+        return manifest
     except (ValueError, KeyError, TypeError) as error:
         raise CensusError(f"{path} is damaged or is not a census manifest ({error!r})") from error

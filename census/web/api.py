@@ -38,8 +38,8 @@ GraphText = Annotated[
 router = APIRouter(
     prefix="/api",
     responses={
-        400: {"model": Refusal, "description": "Bad input."},
-        422: {"model": Refusal, "description": "A malformed request, or one that passed a limit on time or memory."},
+        400: {"model": Refusal, "description": "Bad input, or a query that is too large."},
+        422: {"model": Refusal, "description": "A malformed request, or one whose worker was stopped at a limit."},
         503: {"model": Refusal, "description": "Every worker is busy. Try again after `Retry-After` seconds."},
     },
 )

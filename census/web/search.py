@@ -7,6 +7,7 @@ from typing import Any
 from census.errors import InputError
 from census.formats.builder import excerpt
 from census.store.schema import Column, relations
+from census.store.tables.coverage import SIX_NODE_INCONCLUSIVE
 from census.web.cards import class_cards, graph_cards
 from census.web.lookups import Site
 from census.web.render import render
@@ -39,6 +40,15 @@ def _condition(column: Column, value: str) -> str:
     return f"{column.name} BETWEEN {low} AND {high}" if high else f"{column.name} {'>=' if open_ended else '='} {low}"
 
 
+def _among_six(site: Site, values: dict[str, str], conditions: str) -> str | None:
+    """The same search among the 6-node graphs that a census holds apart from `graphs`, if it does."""
+    census, apart = site.census, SIX_NODE_INCONCLUSIVE.name
+    held = any(part.nodes == 6 for part in census.manifest.parts_of("graphs"))
+    if held or apart not in census.relations or "class_id" in values:
+        return None
+    return f"SELECT * FROM {apart} WHERE {conditions or 'true'} ORDER BY id"
+
+
 def _results(site: Site, table: str, values: dict[str, str], page: str) -> dict[str, Any]:
     fields, key = {column.name: column for column in _fields(table)}, relations()[table].columns[0].name
     if unknown := values.keys() - fields.keys():
@@ -58,6 +68,7 @@ def _results(site: Site, table: str, values: dict[str, str], page: str) -> dict[
         "pages": pages,
         "cards": cards,
         "query": f"SELECT * {source} ORDER BY {key}",
+        "six_nodes": _among_six(site, values, conditions) if table == "graphs" else None,
     }
 
 

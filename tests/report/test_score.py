@@ -89,7 +89,7 @@ def test_single_edges_in_the_users_names(tmp_path):
         (f"id,verdict\n{BOW},1,1\n", "Expected 2 columns"),
         ("id,verdict\n1.9e9,1\n", "not a whole number"),
         ("id,verdict\n5,1\n", "5 is not a census id"),
-        ("id,verdict\n10,1\n", "no graph with the id 10"),
+        ("id,verdict\n10,1\n", "10 is not a census id"),
         (f"id,tail,head,verdict\n{BOW},2,1,1\n", "has no edge 2 -> 1"),
         ("edges,verdict\na -> b,1\nb -> a,0\n", "disagree"),
         ("edges,tail,head,verdict\na -> b,a,c,1\n", "has no node"),
@@ -107,3 +107,32 @@ def test_the_command(cli, tmp_path):
     assert [row["id"] for row in result["smallest_false_claims"]] == [CYCLE]
     assert "defines no function" in cli("score", f"{example}:other", status=2).stderr
     assert "No such file" in cli("score", tmp_path / "absent.csv", status=2).stderr
+
+
+def test_a_function_may_give_each_edge_its_verdict():
+    assert score(lambda model: dict.fromkeys(model.directed, False), nodes=3).claims == 0
+    assert score(lambda model: dict.fromkeys(model.directed, True), nodes=3) == score(lambda g: g.directed, nodes=3)
+
+
+def test_columns_by_name_are_scored_as_a_file_is(tmp_path):
+    from_file = scored(tmp_path, f"id,verdict\n{INSTRUMENT},1\n{CYCLE},1\n")
+    assert score({"id": [INSTRUMENT, CYCLE], "verdict": [True, True]}) == from_file
+    with pytest.raises(InputError, match="columns by name"):
+        score(7)
+
+
+def test_an_id_and_edges_must_be_one_graph(tmp_path):
+    assert scored(tmp_path, f'id,edges,verdict\n{CYCLE},"c->b,b->a,a->c",true\n').false_claims == 1
+    with pytest.raises(InputError, match=f"whose id is {CYCLE}"):
+        scored(tmp_path, f'id,edges,verdict\n{INSTRUMENT},"a->b,b->c,c->a",true\n')
+
+
+def test_a_graph_beyond_the_truth_is_named(tmp_path):
+    with pytest.raises(InputError, match=r"\(1 -> 2, 3, 4, 5, 6\) cannot be scored"):
+        scored(tmp_path, 'edges,verdict\n"a->b,c,d,e,f",true\n')
+
+
+def test_a_function_can_neither_print_into_the_result_nor_end_the_command(cli, tmp_path):
+    (tmp_path / "f.py").write_text("def loud(g):\n    print('hi')\n\ndef leaving(g):\n    raise SystemExit(0)\n")
+    assert json.loads(cli("score", f"{tmp_path}/f.py:loud", "--nodes", 2, "--json").stdout)["claims"] == 0
+    assert "SystemExit" in cli("score", f"{tmp_path}/f.py:leaving", "--nodes", 2, status=2).stderr

@@ -1,8 +1,11 @@
 """Each check passes on the release, and fails on a falsified row."""
 
+import json
+
 import pytest
 
 from census.checks import classes, counts, graphs, parameters
+from census.errors import CensusError
 from census.graph.canonical import canonical
 from census.graph.label import decode
 from census.graph.mixed import MixedGraph
@@ -65,3 +68,11 @@ def test_a_table_is_complete_exactly_where_nothing_is_left_open(release):
         *((5, name) for name in ("explanations", "ideals", "inclusions", "likelihood", "singularities")),
         *((6, name) for name in ("real_solutions", "six_node_inconclusive", "summary")),
     ]
+
+
+def test_a_manifest_that_has_lost_a_file_is_refused(release, tmp_path):
+    content = json.loads((release.directory / "manifest.json").read_text())
+    del content["parts"][-1]
+    (tmp_path / "manifest.json").write_text(json.dumps(content))
+    with pytest.raises(CensusError, match="do not add up"):
+        Census(tmp_path)

@@ -176,3 +176,8 @@ def test_raw_html_in_the_manual_is_text(tmp_path):
     assert "<script>" not in page
     assert 'id="two-words"' in page
     assert "<td>b</td>" in page
+
+
+def test_a_search_leads_on_to_the_six_node_graphs_that_it_leaves_out(site):
+    link = re.search(r'href="([^"]*)">acyclic 6-node', site.get("/search?nodes=6&degree=7").text)[1]
+    assert "290" in site.get(html.unescape(link)).text

@@ -88,11 +88,9 @@ def test_the_catalogue_can_be_read(copy):
     assert sandbox.select(copy, "DESCRIBE graphs")["rows"][0][0] == "id"
 
 
-def test_every_saved_query_is_allowed(copy):
-    connection = sandbox._LockedCensus(copy).connect([])
-    assert saved_queries()
-    for query in saved_queries():
-        sandbox._check(connection, query.sql)
+@pytest.mark.parametrize("query", saved_queries(), ids=lambda query: query.name)
+def test_every_saved_query_runs_within_the_limits(query, release):
+    assert sandbox.select(release.directory, query.sql, limit=10)["rows"]
 
 
 def test_limits_on_rows_and_bytes(copy):

@@ -1,5 +1,7 @@
 import runpy
+import sys
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from dataclasses import asdict
 from typing import Annotated, Any
 
@@ -13,8 +15,8 @@ from census.errors import InputError
 def _load(path: str, name: str) -> Callable[..., Any]:
     try:
         function = runpy.run_path(path).get(name)
-    except Exception as error:
-        raise InputError(f"{path} could not be run: {error}") from error
+    except (Exception, SystemExit) as error:
+        raise InputError(f"{path} could not be run: {error!r}") from error
     if not callable(function):
         raise InputError(f"{path} defines no function {name!r}")
     return function
@@ -41,6 +43,8 @@ def command(
     path, _, name = verdicts.rpartition(":")
     if verdicts.endswith(".py"):
         raise InputError(f"name the function too, as in {verdicts}:criterion")
-    criterion = _load(path, name) if path.endswith(".py") else verdicts
-    result = score(criterion, nodes=nodes, acyclic=acyclic, column=column, examples=examples, data=data)
+    # What the user's function prints is not the result.
+    with redirect_stdout(sys.stderr):
+        criterion = _load(path, name) if path.endswith(".py") else verdicts
+        result = score(criterion, nodes=nodes, acyclic=acyclic, column=column, examples=examples, data=data)
     print_answer(asdict(result), as_json, lambda _: str(result))

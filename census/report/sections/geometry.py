@@ -3,18 +3,18 @@
 The variety of a graph is the product of those of its connected parts, so each part is judged alone.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from itertools import combinations
 from typing import Any
 
 from census.algebra.polynomial import covariance_name, covariance_ring, from_text, identity, relabel_text
 from census.criteria.global_id import is_globally_identifiable
 from census.errors import LimitReached
-from census.graph.mixed import MixedGraph, NamedGraph, inverse_permutation
+from census.graph.mixed import MixedGraph, inverse_permutation
 from census.graph.structure import is_simple
 from census.kernels.bits import members
 from census.report.sections.constraints import IN_PROCESS_NODES, degrees_of_freedom
-from census.report.sections.ideal import _connected_parts, ideal_of, own_order
+from census.report.sections.ideal import connected_parts, ideal_of, own_order
 from census.report.subject import Subject
 
 ORDER = 80
@@ -27,14 +27,6 @@ _SMOOTH = {
     "concentration_zeros": "its equations are zeros of the inverse covariance matrix",
     "smooth_parts": "each of its connected parts is",
 }
-
-
-def induced_subject(subject: Subject, nodes: Sequence[int]) -> Subject:
-    """The subgraph on these nodes, under the subject's own limits."""
-    named = NamedGraph.numbered(subject.graph.induced(nodes))
-    part = Subject(named, subject.census, subject.worker, requested=subject.requested)
-    part.budget = subject.budget
-    return part
 
 
 def _relabelled(found: dict[str, Any], images: tuple[int, ...]) -> dict[str, Any]:
@@ -126,7 +118,7 @@ def _product(subject: Subject, connected: list[int]) -> dict[str, Any]:
     graph = subject.graph
     if is_globally_identifiable(graph.parents, graph.siblings, graph.descendants):
         return _smooth("globally_identifiable")
-    parts = {nodes: induced_subject(subject, nodes) for nodes in (tuple(members(mask)) for mask in connected)}
+    parts = {nodes: subject.induced(nodes) for nodes in (tuple(members(mask)) for mask in connected)}
     found = [part.shared(_geometry) for nodes, part in parts.items() if len(nodes) > 1]
     # A part of full dimension is smooth on each of the other grounds.
     reasons = {each["reason"] for each in found if each} - {"full_dimension"}
@@ -143,7 +135,7 @@ def _product(subject: Subject, connected: list[int]) -> dict[str, Any]:
 def _geometry(subject: Subject) -> dict[str, Any] | None:
     for row in subject.stored_for_class("singularities"):
         return _relabelled(row, subject.from_class)
-    connected = _connected_parts(subject.graph)
+    connected = connected_parts(subject.graph)
     try:
         return _product(subject, connected) if len(connected) > 1 else _live(subject)
     except LimitReached:

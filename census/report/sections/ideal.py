@@ -9,7 +9,7 @@ from census.algebra.polynomial import covariance_name, relabel_text
 from census.errors import LimitReached
 from census.graph.canonical import canonical
 from census.graph.label import MAX_NODES, pair_count
-from census.graph.mixed import MixedGraph, NamedGraph, inverse_permutation
+from census.graph.mixed import MixedGraph, inverse_permutation
 from census.graph.refinement import structural_images
 from census.graph.structure import closure
 from census.kernels.bits import members, size
@@ -46,7 +46,7 @@ def _stored_generators(subject: Subject) -> list[_Generator] | None:
     return None
 
 
-def _connected_parts(graph: MixedGraph) -> list[int]:
+def connected_parts(graph: MixedGraph) -> list[int]:
     """The largest first."""
     neighbours = [a | b | c for a, b, c in zip(graph.parents, graph.children, graph.siblings, strict=True)]
     return sorted(set(closure(neighbours)), key=size, reverse=True)
@@ -57,7 +57,7 @@ def _from_parts(subject: Subject) -> list[_Generator]:
     from census.constraints import live_ideal
 
     graph = subject.graph
-    parts, found, waiting = _connected_parts(graph), [], []
+    parts, found, waiting = connected_parts(graph), [], []
     for whole in parts:
         nodes = list(members(whole))
         if len(nodes) > live_ideal.MAX_NODES:
@@ -65,13 +65,13 @@ def _from_parts(subject: Subject) -> list[_Generator]:
                 raise LimitReached("the ideal is beyond reach")
             continue
         nodes = [nodes[i] for i in own_order(graph.induced(nodes))]
-        part = graph.induced(nodes)
-        stored = _stored_generators(Subject(NamedGraph.numbered(part), subject.census, subject.worker))
+        part = subject.induced(nodes)
+        stored = _stored_generators(part)
         if stored is not None:
             found += _relabelled(stored, nodes)
         elif _has_constraints(subject, whole):
             subject.require_request("ideal", "singularities")
-            waiting.append((nodes, live_ideal.plans_within_reach(part)))
+            waiting.append((nodes, live_ideal.plans_within_reach(part.graph)))
     for nodes, plans in waiting:
         found += _relabelled(subject.attempt(live_ideal.generators, plans, share=0.7), nodes)
     part_of = {node: whole for whole in parts for node in members(whole)}
