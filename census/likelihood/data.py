@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from datetime import date, timedelta
 from fractions import Fraction
 from itertools import combinations_with_replacement, islice
 from typing import Any
@@ -66,13 +67,22 @@ def read_covariance(
         return _matrix(read_sheet(path, names), names, decimal)
 
 
+def _real_numbers(column: Any) -> np.ndarray:
+    """NumPy would cast dates, durations and complex numbers to floats, though they are not."""
+    cells = np.asarray(column)
+    for kind in set(map(type, cells.flat)) if cells.dtype == object else {cells.dtype.type}:
+        if issubclass(kind, date | timedelta | complex | np.datetime64 | np.timedelta64 | np.complexfloating):
+            raise TypeError(f"values of type {kind.__name__} are not real numbers")
+    return np.asarray(column, dtype=float)
+
+
 def _from_columns(data: Any, names: Sequence[str], sample_size: int | None, drop_incomplete: bool) -> Sample:
     if not hasattr(data, "keys"):
         raise InputError("the data must be a path, or columns by name such as a dict or a data frame")
     keys = list(data.keys())
     columns = columns_of([str(key) for key in keys], names)
     try:
-        values = np.array([np.asarray(data[keys[column]], dtype=float) for column in columns]).T
+        values = np.array([_real_numbers(data[keys[column]]) for column in columns]).T
     except (TypeError, ValueError, OverflowError) as error:
         raise InputError(f"the columns must be numbers, and equally many: {error}") from error
     if values.ndim != 2:
@@ -103,20 +113,35 @@ def _tidy_observations(sheet: Sheet) -> np.ndarray | None:
     return values if len(values) == len(body) and np.isfinite(values).all() else None
 
 
+def _has_row_names(sheet: Sheet) -> bool:
+    """Whether every row has a first cell without a header, as R writes them.
+
+    A separator that ends every line also adds a cell, but leaves the last ones all empty.
+    """
+    longer, filled = 0, False
+    for row in sheet.rows():
+        if len(row.cells) == len(sheet.header) + 1:
+            longer, filled = longer + 1, filled or bool(row.cells[-1])
+        elif filled and longer > 1:
+            raise InputError(
+                f"line {row.line} has {len(row.cells)} cell{'s' * (len(row.cells) != 1)}, "
+                f"but the rows above it have a row name and {len(sheet.header)} more"
+            )
+        else:
+            return False
+    return filled
+
+
 def _variables_cells(sheet: Sheet) -> Iterator[Row]:
     """The observations, each cut down to the variables' cells."""
     width = max(i for i, label in enumerate(sheet.header, 1) if label)
-    shift = None
+    shift, row = int(_has_row_names(sheet)), None
     for row in sheet.rows():
-        if shift is None:
-            # R writes row names, in quotes, without a header of their own.
-            named = not is_number(row.cells[0]) or sheet.lines[row.line - 1].startswith(f'"1"{sheet.separator}')
-            shift = int(len(row.cells) == len(sheet.header) + 1 and bool(row.cells[-1]) and named)
         if len(row.cells) < width + shift or any(row.cells[len(sheet.header) + shift :]):
             count = len(row.cells) - shift
             raise InputError(f"line {row.line} has {count} cell{'s' * (count != 1)}, but the header has {width}")
         yield Row(row.line, [row.cells[column + shift] for column in sheet.columns])
-    if shift is not None and _SUMMARY.fullmatch(row.cells[0]):
+    if row and _SUMMARY.fullmatch(row.cells[0]):
         raise InputError(f"line {row.line} is a summary ({row.cells[0]}), not an observation; remove it")
 
 
@@ -168,10 +193,11 @@ def _labelled_rows(sheet: Sheet, names: Sequence[str], rows: list[Row]) -> tuple
 
 def _square(sheet: Sheet, names: Sequence[str]) -> list[Row]:
     """The variables' part of a square or triangular table, whose rows are named or follow its columns."""
-    rows, shift = _matrix_rows(sheet), 0
+    rows = _matrix_rows(sheet)
     if labelled := _labelled_rows(sheet, names, rows):
         rows, shift = labelled
     else:
+        shift = int(_has_row_names(sheet))
         headed = [i for i, label in enumerate(sheet.header) if label]
         if len(rows) != len(headed):
             advice = "; these look like observations" * (len(rows) > len(headed) + _EXTRA_ROWS)

@@ -1,3 +1,5 @@
+from datetime import date
+
 import numpy as np
 import pytest
 
@@ -33,6 +35,9 @@ def read(tmp_path):
         "Data on x y\n\n" + PLAIN.replace("x,y", " X , Y ").replace("\n", "\n,\n") + "# the end\n",
         'y,note,x\n1200.25,"a, b",1.5\n30.5,,-2.5\n7,"two\nlines",0.25\n-1.75,NA,4\n',
         '"x" "y"\n"1" 1.5 1200.25\n"2" -2.5 30.5\n"3" 0.25 7\n"4" 4 -1.75\n',
+        "x y\n1 1.5 1200.25\n2 -2.5 30.5\n3 0.25 7\n4 4 -1.75\n",
+        '"x"\t"y"\t"g"\n"3"\t1.5\t1200.25\t\n"1"\t-2.5\t30.5\t"a"\n"9"\t0.25\t7\t"b"\n"2"\t4\t-1.75\t\n',
+        "x,y\n1.5,1200.25,\n-2.5,30.5,\n0.25,7,\n4,-1.75,\n",
         "id,x,y\n#1,1.5,1200.25\n#2,-2.5,30.5\n\n#3,0.25,7\n#4,4,-1.75\n",
     ],
 )
@@ -49,6 +54,8 @@ def test_observations_as_people_save_them(read, text):
         "x,y\n4,1.5\n1.5,9\n",
         "x y\n4\n3/2 9\n",
         '"x" "y"\n"x" 4 1.5\n"y" 1.5 9\n',
+        '"x" "y"\n"1" 4 1.5\n"2" 1.5 9\n',
+        "x y\n1 4 1.5\n2 1.5 9\n",
         "variable;Y;z;X\nx;1,5;0;4\nz;0;1;\ny;9;;\n",
         "x,y,\n4,1.5,x\n,9,y\n",
     ],
@@ -71,6 +78,8 @@ def test_numbers_as_names_are_told_from_entries(read, text):
         (PLAIN.replace("30.5", "high"), {}, "line 3, column `y`: `high` is not a number"),
         (PLAIN.replace("30.5", "1e999"), {}, "not finite"),
         (PLAIN.replace("30.5", "30,5"), {}, "line 3 has 3 cells"),
+        (PLAIN.replace("1200.25", "1200,25"), {}, "line 2 has 3 cells"),
+        ("x y\n1 1 2\n2 2 1\n3 4\n4 5 3\n", {}, "line 4 has 2 cells, but the rows above it have a row name"),
         (PLAIN.replace("y", "z"), {}, "no column `y`"),
         ("x,y,x\n1,2,3\n", {}, "both called `x`"),
         ("x;y\n1,234;1\n2,345;2\n7;4\n5;5\n", {}, "set --decimal"),
@@ -131,3 +140,19 @@ def test_columns_in_memory():
     assert read_sample({"y": [9, 1.5], "x": [1.5, 4]}, NAMES, 10).covariance == pytest.approx(MATRIX * 0.9)
     with pytest.raises(InputError, match="row 2 of `x` is missing"):
         read_sample(columns | {"x": [1, None, 2, 3]}, NAMES)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        np.array([1, 5, 2, 9], "datetime64[ns]"),
+        np.array([1, 5, 2, 9], "timedelta64[s]"),
+        np.array([1, 5, 2, 9], np.complex64),
+        [date(2020, 1, day) for day in (1, 5, 2, 9)],
+        [np.datetime64("2020-01-01"), 1.5, None, 2],
+        [np.complex128(1j), 1.5, None, 2],
+    ],
+)
+def test_dates_durations_and_complex_numbers_are_refused(cells):
+    with pytest.raises(InputError, match="the columns must be numbers"):
+        read_sample({"x": cells, "y": VALUES[:, 1]}, NAMES, drop_incomplete=True)
