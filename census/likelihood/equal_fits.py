@@ -1,6 +1,6 @@
 """All real parameters with a given covariance matrix, by rounding the problem to rationals and solving it exactly."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, TypeAlias
 
@@ -8,21 +8,26 @@ import numpy as np
 
 from census.graph.mixed import Edge, MixedGraph
 from census.likelihood.optimise import Objective
+from census.likelihood.precision import inverse, is_precise, precise
 
 # Calls a function in the worker, or raises LimitReached.
 Attempt: TypeAlias = Callable[..., Any]
 
 
+def _rounded(matrix: np.ndarray) -> np.ndarray:
+    """As fractions. Zeros stay exact."""
+    unit = 2 ** (160 if is_precise(matrix) else 48)
+    numerators = [int((entry * unit + 0.5).mid().floor().unique_fmpz()) for entry in precise(matrix).flat]
+    return np.array([Fraction(numerator, unit) for numerator in numerators]).reshape(matrix.shape)
+
+
 def solve_rounded(graph: MixedGraph, structure: np.ndarray, errors: np.ndarray) -> list[dict[Edge, float]] | None:
-    """Every real Λ with the covariance matrix of I − Λ and Ω, once those are rounded. Zeros stay exact."""
+    """Every real Λ with the covariance matrix of I − Λ and Ω, whose entries are fractions."""
     from census.identify.rational import Point, covariance_at
     from census.identify.real import real_coefficients
 
-    def rounded(entries: np.ndarray, places: Iterable[Edge]) -> dict[Edge, Fraction]:
-        return {place: Fraction(round(float(entries[place]) * 2**48), 2**48) for place in places}
-
     entries = [(a, b) for a in range(graph.n) for b in range(a, graph.n)]
-    point = Point(rounded(-structure, graph.directed), rounded(errors, entries))
+    point = Point({edge: -structure[edge] for edge in graph.directed}, {entry: errors[entry] for entry in entries})
     return real_coefficients(graph, covariance_at(graph.n, point))
 
 
@@ -30,10 +35,10 @@ def equal_fits(
     objective: Objective, structure: np.ndarray, errors: np.ndarray, attempt: Attempt
 ) -> list[np.ndarray] | None:
     """The real parameters with the covariance matrix of I − Λ and Ω; None if the fibre is not finite."""
-    solved = attempt(solve_rounded, objective.graph, structure, errors)
+    solved = attempt(solve_rounded, objective.graph, _rounded(structure), _rounded(errors))
     if solved is None:
         return None
-    paths, solutions = np.linalg.inv(structure), []
+    paths, solutions = inverse(structure), []
     for coefficients in solved:
         other = np.eye(objective.graph.n)
         other[objective.tails, objective.heads] = [-coefficients[edge] for edge in objective.graph.directed]

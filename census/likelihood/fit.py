@@ -23,6 +23,7 @@ from census.likelihood.equal_fits import Attempt
 from census.likelihood.inference import ComponentFit, Estimates, Parameter, fit_component
 from census.likelihood.maxima import STANDINGS, TIE, Critical
 from census.likelihood.optimise import discrepancy_of
+from census.likelihood.precision import BITS, floats, inverse
 from census.likelihood.sample import Sample
 from census.worker import Budget, Worker
 
@@ -54,6 +55,7 @@ def fit(
         return fit_sample(named, sample, Budget(worker, timeout).attempt)
 
 
+@ctx.workprec(BITS)
 def fit_sample(named: NamedGraph, sample: Sample, attempt: Attempt) -> dict[str, Any]:
     graph, scales = named.graph, np.sqrt(sample.covariance.diagonal())
     correlations = sample.covariance / np.outer(scales, scales)
@@ -62,18 +64,16 @@ def fit_sample(named: NamedGraph, sample: Sample, attempt: Attempt) -> dict[str,
         with suppress(LimitReached):
             degrees = attempt(parameter_degrees, graph)
     parts = [fit_component(part, correlations, scales, degrees, attempt) for part in mixed_components(graph)]
-    if stuck := next((part for part in parts if not part.solutions), None):
-        raise CensusError(
-            f"no maximum was found for {_block_names(stuck, named)}: the likelihood keeps rising as estimates run off "
-            "to infinity, as it does when an instrument is unrelated to the variable that it should move"
-        )
-    fitted = _fitted(parts, graph.n)
+    for part in parts:
+        _require_maximum(part, named)
+    unrounded = _fitted(parts, graph.n)
+    fitted = floats(unrounded)
     log_determinant = np.linalg.slogdet(correlations)[1]
     discrepancy = discrepancy_of(fitted, correlations)
     log_likelihood = -sample.size / 2 * (discrepancy + graph.n * math.log(2 * math.pi) + 2 * np.log(scales).sum())
     dimension = sum(part.landscape.rank for part in parts)
     order = sorted((p for part in parts for p in part.parameters), key=lambda p: (_KINDS.index(p.kind), p.nodes))
-    errors = [part.standard_errors(fitted, sample.size) for part in parts]
+    errors = [part.standard_errors(unrounded, sample.size) for part in parts]
     described = {
         parameter: entry
         for part, spread in zip(parts, errors, strict=True)
@@ -106,15 +106,27 @@ def _block_names(part: ComponentFit, named: NamedGraph) -> str:
     return ", ".join(named.names[node] for node in members(part.component.block))
 
 
+def _require_maximum(part: ComponentFit, named: NamedGraph) -> None:
+    """A critical point that some other values beat is not the estimate."""
+    if not part.solutions or part.landscape.escape < part.objective.discrepancy(part.solutions[0]) - 100 * TIE:
+        raise CensusError(
+            f"no maximum was found for {_block_names(part, named)}: the likelihood keeps rising as estimates run off "
+            "to infinity or too far to be computed, as it does when an instrument is unrelated, or almost so, to the "
+            "variable that it should move"
+        )
+
+
 def _fitted(parts: list[ComponentFit], n: int) -> np.ndarray:
-    structure, errors = np.eye(n), np.zeros((n, n))
+    """In high precision if some component's estimates are."""
+    dtype = np.result_type(*{part.solutions[0].dtype for part in parts})
+    structure, errors = np.eye(n, dtype=dtype), np.zeros((n, n), dtype)
     for part in parts:
         for (kind, (a, b)), value in zip(part.parameters, part.solutions[0], strict=True):
             if kind == "directed":
                 structure[a, b] = -value
             else:
                 errors[a, b] = errors[b, a] = value
-    paths = np.linalg.inv(structure)
+    paths = inverse(structure)
     fitted = paths.T @ errors @ paths
     return (fitted + fitted.T) / 2
 
@@ -145,16 +157,12 @@ def _parameters(part: ComponentFit, spread: np.ndarray | None, names: Sequence[s
 
 
 def _warnings(part: ComponentFit, spread: np.ndarray | None, named: NamedGraph) -> list[str]:
-    best = part.objective.discrepancy(part.solutions[0])
     warnings = {
         "Some parameters of {} are identified for most data but not at this estimate, so they get no number.": any(
             degree is not None and not shown for degree, shown in zip(part.degrees, part.determined, strict=True)
         ),
         "The information on {} is singular at the estimate: there are no standard errors, and the statistic "
         "need not follow the chi-square distribution.": spread is None,
-        "The likelihood of {} is higher where estimates run off to infinity, so it may have no maximum.": (
-            part.landscape.escape < best - 100 * TIE
-        ),
     }
     return [text.format(_block_names(part, named)) for text, holds in warnings.items() if holds]
 

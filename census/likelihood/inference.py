@@ -11,11 +11,12 @@ from census.graph.mixed import Edge
 from census.identify.parameters import ParameterDegrees
 from census.identify.solutions import UNDECIDED
 from census.likelihood.equal_fits import Attempt, equal_fits
-from census.likelihood.maxima import Critical, Landscape, distinct, explore
+from census.likelihood.maxima import Critical, Landscape, distinct, explore, sharpened
 from census.likelihood.optimise import Objective, curvatures
+from census.likelihood.precision import floats, inverse, is_precise
 
 # A curvature below this share of the largest is taken as zero.
-_FLAT = 1e-12
+_FLAT, _PRECISELY_FLAT = 1e-12, 1e-90
 # So is a standardised estimate below this.
 _NOISE = 1e-14
 
@@ -46,6 +47,7 @@ class ComponentFit:
     def estimates(self, values: np.ndarray | None) -> Estimates:
         if values is None:
             return dict.fromkeys(self.parameters)
+        values = floats(values)
         scaled = zip(
             self.parameters, np.where(np.abs(values) < _NOISE, 0, values) * self.units, self.determined, strict=True
         )
@@ -57,9 +59,12 @@ class ComponentFit:
         The variance of an identified parameter is the same under every generalised inverse of the information.
         """
         graph, nodes = self.component.graph, self.component.nodes
-        expected = Objective(graph, self.objective.block, fitted[np.ix_(nodes, nodes)])
-        eigenvalues, directions = curvatures(expected.derivatives(self.solutions[0])[1] * sample_size / 2)
-        rank = self.landscape.rank
+        values, rank, covariance = self.solutions[0], self.landscape.rank, fitted[np.ix_(nodes, nodes)]
+        expected = Objective(graph, self.objective.block, covariance if is_precise(values) else floats(covariance))
+        information = expected.derivatives(values)[1] * sample_size / 2
+        if is_precise(values):
+            return _precise_errors(information, rank)
+        eigenvalues, directions = curvatures(information)
         if eigenvalues[-rank] < _FLAT * eigenvalues[-1]:
             return None
         return np.sqrt(directions[:, -rank:] ** 2 @ (1 / eigenvalues[-rank:]))
@@ -68,9 +73,16 @@ class ComponentFit:
         return min(point.solutions, key=lambda values: _size(self.objective, values), default=None)
 
 
+def _precise_errors(information: np.ndarray, rank: int) -> np.ndarray | None:
+    """A tiny ridge makes a generalised inverse, and takes a share of 1 in each flat direction."""
+    ridge = _PRECISELY_FLAT * floats(information.diagonal())
+    variances = floats(inverse(information + np.diag(ridge)).diagonal())
+    return np.sqrt(variances) if ridge @ variances < len(ridge) - rank + 1e-6 else None
+
+
 def _size(objective: Objective, values: np.ndarray) -> tuple[float, float]:
     """Puts the most stable feedback first, then the smallest standardised coefficients."""
-    coefficients = np.eye(objective.graph.n) - objective.matrices(values)[0]
+    coefficients = np.eye(objective.graph.n) - objective.matrices(floats(values))[0]
     radius = 0.0 if objective.graph.acyclic else np.abs(np.linalg.eigvals(coefficients)).max()
     return round(float(radius), 6), float(np.sum(coefficients**2))
 
@@ -101,6 +113,7 @@ def fit_component(
             solved = equal_fits(objective, *objective.matrices(solutions[0]), attempt)
         except LimitReached:
             solved = None
+        solved = [sharpened(objective, values, landscape.rank) for values in solved or []]
         solutions, complete = [solutions[0], *solved] if solved else solutions, bool(solved)
     solutions = distinct(sorted(solutions, key=lambda values: _size(objective, values)), determined)
     return ComponentFit(component, objective, landscape, parameters, counts, units, determined, solutions, complete)

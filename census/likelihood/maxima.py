@@ -16,6 +16,8 @@ from census.kernels.bits import size
 from census.likelihood.degree import within_reach
 from census.likelihood.equal_fits import Attempt, equal_fits
 from census.likelihood.optimise import Climb, Objective, climb, curvatures, discrepancy_of, starts
+from census.likelihood.precision import floats, is_precise
+from census.likelihood.refine import is_doubtful, pursuits, refined
 
 # What is known of a maximum, from the weakest claim to the strongest.
 STANDINGS = ("best_found", "best_critical_point", "global")
@@ -24,6 +26,8 @@ _STEPS = 1500
 # Parameters are less well determined than covariances where the Jacobian nearly drops rank.
 _SAME_COVARIANCE, _SAME_PARAMETERS = 1e-6, 1e-4
 TIE = 1e-9
+# Refinement is slow, so it is given up after failing this often.
+_REFINEMENT_FAILURES = 2
 
 
 @dataclass
@@ -59,7 +63,7 @@ def distinct(solutions: Iterable[np.ndarray], where: Any) -> list[np.ndarray]:
     """The first of each group of solutions that agree at the index or mask `where`."""
     kept: list[np.ndarray] = []
     for solution in solutions:
-        if not any(_close(solution[where], other[where], _SAME_PARAMETERS) for other in kept):
+        if not any(_close(floats(solution)[where], floats(other)[where], _SAME_PARAMETERS) for other in kept):
             kept.append(solution)
     return kept
 
@@ -77,12 +81,57 @@ def search(objective: Objective, steps: int, perfect: int) -> list[Climb]:
     return climbs
 
 
+def _is_peak(objective: Objective, values: np.ndarray) -> bool:
+    """Whether a critical point is a local maximum. Where floats see no curvature, a climb from it must gain nothing."""
+    least = curvatures(objective.derivatives(values)[1])[0][0]
+    if abs(least) > 1e-7:
+        return bool(least > 0)
+    return refined(objective, values).discrepancy > objective.discrepancy(values) - objective.rounding
+
+
+def _confirmed(objective: Objective, climbs: list[Climb], rank: int) -> list[Climb]:
+    """The climbs, with doubtful maxima refined, and with pursuits if an escape beats all the maxima."""
+    checked, seen, failures = [found for found in climbs if not found.converged], list[np.ndarray](), 0
+    for found in sorted((found for found in climbs if found.converged), key=lambda found: found.discrepancy):
+        if any(_close(found.values, other, _SAME_PARAMETERS) for other in seen):
+            continue
+        seen.append(found.values)
+        if is_doubtful(objective, found.values, rank):
+            again = refined(objective, found.values) if failures < _REFINEMENT_FAILURES else None
+            failures += not (again and again.converged)
+            # At a degenerate maximum, Newton's method is too slow for high precision, but finds nothing better.
+            if again and (again.converged or again.discrepancy < found.discrepancy - TIE):
+                found = again
+            elif objective.far(found.values).any() and not (again and _close(found.values, floats(again.values))):
+                found = found._replace(converged=False)
+        checked.append(found)
+    best = min((found.discrepancy for found in checked if found.converged), default=np.inf)
+    escape = min(checked, key=lambda found: found.discrepancy)
+    if escape.discrepancy < best - TIE:
+        for found in pursuits(objective, escape):
+            checked.append(found)
+            if found.converged and found.discrepancy < objective.floor + TIE:
+                break
+    return checked
+
+
+def sharpened(objective: Objective, values: np.ndarray, rank: int) -> np.ndarray:
+    """A maximum that was found by algebra, in high precision if floats cannot hold it."""
+    if is_precise(values) or is_doubtful(objective, values, rank):
+        found = refined(objective, values)
+        if found.converged:
+            return found.values
+    return floats(values)
+
+
 def _record(points: list[Critical], objective: Objective, values: np.ndarray) -> None:
+    if not np.isfinite(objective.discrepancy(values)):
+        return
     covariance = objective.covariance(values)
     point = next((point for point in points if _close(point.covariance, covariance)), None)
     if point is None:
-        peak = curvatures(objective.derivatives(values)[1])[0][0] > -1e-7
-        points.append(point := Critical(covariance, objective.discrepancy(values), bool(peak)))
+        peak = is_precise(values) or _is_peak(objective, values)
+        points.append(point := Critical(covariance, objective.discrepancy(values), peak))
     point.solutions.append(values)
 
 
@@ -135,7 +184,7 @@ def explore(objective: Objective, attempt: Attempt) -> Landscape:
     saturated = rank == pair_count(graph.n + 1) - pair_count(sources + 1)
     listed, ml_degree, complete = ([], 1, False) if saturated else _real_critical_points(objective, attempt)
     points: list[Critical] = []
-    climbs = search(objective, _STEPS // 10 if complete else _STEPS, perfect=12)
+    climbs = _confirmed(objective, search(objective, _STEPS // 10 if complete else _STEPS, perfect=12), rank)
     for found in climbs:
         if found.converged:
             _record(points, objective, found.values)
@@ -144,7 +193,7 @@ def explore(objective: Objective, attempt: Attempt) -> Landscape:
     if saturated and rank == objective.size and not _perfect(points, objective):
         with suppress(LimitReached):
             for values in equal_fits(objective, *objective.perfect_fit(), attempt) or []:
-                _record(points, objective, values)
+                _record(points, objective, sharpened(objective, values, rank))
     # A maximum that is not on the list lies where the Jacobian drops rank, and others like it may exist.
     complete = (
         _perfect(points, objective) and len(points) == 1 if saturated else complete and len(points) == len(listed)
