@@ -24,7 +24,11 @@ def build(out: Path, *options: str) -> tuple[float, float, str]:
             time.sleep(0.2)
             readable = readable or (time.perf_counter() - start if (out / "manifest.json").exists() else 0)
         assert job.returncode == 0 and job.stdout
-        return readable, time.perf_counter() - start, " ".join(job.stdout.read().splitlines()[1:])
+        return (
+            readable,
+            time.perf_counter() - start,
+            next((line for line in job.stdout if "DIFFERENT" in line), "no table differs from the release").strip(),
+        )
 
 
 def measure() -> Iterator[Figure]:

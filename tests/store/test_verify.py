@@ -2,6 +2,7 @@
 
 import json
 
+import pyarrow.parquet as pq
 import pytest
 
 from census.checks import classes, counts, graphs, parameters
@@ -10,6 +11,8 @@ from census.graph.canonical import canonical
 from census.graph.label import decode
 from census.graph.mixed import MixedGraph
 from census.store.reader import Census
+from census.store.schema import relations
+from census.store.shards import arrow_schema
 
 
 def test_the_release_passes(cli):
@@ -76,3 +79,10 @@ def test_a_manifest_that_has_lost_a_file_is_refused(release, tmp_path):
     (tmp_path / "manifest.json").write_text(json.dumps(content))
     with pytest.raises(CensusError, match="do not add up"):
         Census(tmp_path)
+
+
+def test_the_released_files_describe_their_columns_as_the_schema_does(release):
+    for part in release.manifest.parts:
+        stored, current = pq.read_schema(release.directory / part.path), arrow_schema(relations()[part.table])
+        assert stored.metadata == current.metadata, part.path
+        assert [field.metadata for field in stored] == [field.metadata for field in current], part.path
