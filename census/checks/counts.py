@@ -27,7 +27,7 @@ def problems(census: Census) -> Iterator[str]:
         burnside = sum(graphs_by_edges(nodes)[: population.max_edges + 1])
         if not population.acyclic and row["graphs"] != burnside:
             yield f"there are {row['graphs']} graphs on {nodes} nodes, and Burnside's lemma gives {burnside}"
-    columns, held = ", ".join(SUMMARISED), {part.nodes for part in census.manifest.parts_of("graphs")}
+    columns, held = ", ".join(SUMMARISED), census.manifest.sizes_of("graphs")
     labellings = f"{[factorial(nodes) for nodes in plan.sizes]}[nodes] // automorphisms"
     recounted = census.execute(f"SELECT {columns}, count(*), sum({labellings}) FROM graphs GROUP BY ALL").fetchall()
     stored = census.execute(f"SELECT {columns}, graphs, labelled_graphs FROM summary").fetchall()

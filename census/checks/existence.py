@@ -22,7 +22,7 @@ _FAULTS = {
 
 
 def problems(census: Census) -> Iterator[str]:
-    sizes = f"nodes IN ({', '.join(str(part.nodes) for part in census.manifest.parts_of('closedness'))})"
+    sizes = f"nodes IN ({', '.join(map(str, census.manifest.sizes_of('closedness')))})"
     yield from first_faults(census, f"(FROM graphs WHERE {sizes}) FULL JOIN closedness USING (id)", _FAULTS)
 
     rows = sample_rows(census, "closedness", "id", SAMPLE) + sample_rows(census, "graphs", "id", SAMPLE, sizes)

@@ -36,7 +36,7 @@ _FAULTS = {
 def problems(census: Census) -> Iterator[str]:
     sources = ["SELECT id, degree, generically_identifiable FROM graphs WHERE degree > 1 AND nodes <= 5"]
     # On 6 nodes only odd degrees have rows, and only in a deep build. The release has those graphs apart.
-    if any(part.nodes == 6 for part in census.manifest.parts_of("real_solutions")):
+    if 6 in census.manifest.sizes_of("real_solutions"):
         six = "six_node_inconclusive" if "six_node_inconclusive" in census.relations else "graphs"
         odd = "nodes = 6 AND degree > 1 AND degree % 2 = 1"
         sources.append(f"SELECT id, degree, generically_identifiable FROM {six} WHERE {odd}")

@@ -53,7 +53,7 @@ def _print_export(connection: duckdb.DuckDBPyConnection, query_result: duckdb.Du
 
 def _note_partial_size(census: Census, query: str) -> None:
     plan = Plan.from_config(census.manifest.config)
-    held = any(part.nodes == plan.nodes for part in census.manifest.parts_of("graphs"))
+    held = plan.nodes in census.manifest.sizes_of("graphs")
     if not re.search(r"\bgraphs\b", query, re.IGNORECASE):
         return
     if held and not plan.is_whole(plan.nodes):

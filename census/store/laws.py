@@ -7,7 +7,8 @@ from census.store.reader import Census
 
 def first_faults(census: Census, source: str, faults: Mapping[str, str], key: str = "id") -> Iterator[str]:
     """For each SQL condition that is true of some row of `source`, a message that names the first. One scan."""
-    examples = ", ".join(f"min({key}) FILTER ({condition})" for condition in faults.values())
+    # No id is 0, and `min` would pass over a row without one.
+    examples = ", ".join(f"min(coalesce({key}, 0)) FILTER ({condition})" for condition in faults.values())
     for fault, example in zip(faults, census.execute(f"SELECT {examples} FROM {source}").fetchall()[0], strict=True):
         if example is not None:
             yield f"{'graph' if key == 'id' else 'class'} {example} {fault}"

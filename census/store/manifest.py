@@ -65,6 +65,10 @@ class Manifest:
     def parts_of(self, table: str) -> list[Part]:
         return [part for part in self.parts if part.table == table]
 
+    def sizes_of(self, table: str) -> set[int]:
+        """The numbers of nodes for which a table has files."""
+        return {part.nodes for part in self.parts_of(table)}
+
     @property
     def row_counts(self) -> dict[str, int]:
         tables = dict.fromkeys(part.table for part in self.parts)

@@ -43,7 +43,7 @@ def _condition(column: Column, value: str) -> str:
 def _among_six(site: Site, values: dict[str, str], conditions: str) -> str | None:
     """The same search among the 6-node graphs that a census holds apart from `graphs`, if it does."""
     census, apart = site.census, SIX_NODE_INCONCLUSIVE.name
-    held = any(part.nodes == 6 for part in census.manifest.parts_of("graphs"))
+    held = 6 in census.manifest.sizes_of("graphs")
     if held or apart not in census.relations or "class_id" in values:
         return None
     return f"SELECT * FROM {apart} WHERE {conditions or 'true'} ORDER BY id"

@@ -10,6 +10,7 @@ from census.errors import CensusError
 from census.graph.canonical import canonical
 from census.graph.label import decode
 from census.graph.mixed import MixedGraph
+from census.store.laws import broken_laws
 from census.store.reader import Census
 from census.store.schema import relations
 from census.store.shards import arrow_schema
@@ -86,3 +87,7 @@ def test_the_released_files_describe_their_columns_as_the_schema_does(release):
         stored, current = pq.read_schema(release.directory / part.path), arrow_schema(relations()[part.table])
         assert stored.metadata == current.metadata, part.path
         assert [field.metadata for field in stored] == [field.metadata for field in current], part.path
+
+
+def test_a_row_without_a_key_breaks_a_law_too(release):
+    assert list(broken_laws(release, "(SELECT NULL::BIGINT AS class_id)", {"is odd": "false"})) == ["class 0 is odd"]
