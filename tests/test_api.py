@@ -50,6 +50,9 @@ def test_keys_effects_and_nodes_in_the_forms_that_python_users_write():
     for only in "degree, HTC", (key for key in ["degree", "htc"]):
         assert list(census.lookup("a -> b", only=only)) == ["graph", "degree", "htc", "undecided"]
     assert census.lookup('a -> "b c"', effects=[("a", "b c")]).effects[0].nodes == ("a", "b c")
+    for wrong, cause in (("a", "a"), "different outcome"), (("a",), "different outcome"), (("a", "q"), "names 'q'"):
+        with pytest.raises(InputError, match=cause):
+            census.lookup("a -> b", effects=[wrong])
     chain = nx.path_graph(3, nx.DiGraph)
     assert census.d_separation(graph=chain, first=0, second=[2], given={1})["separated"]
     assert census.trek_separation(chain, [0, 1], 2)["rank"] == 1

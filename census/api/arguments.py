@@ -8,7 +8,6 @@ from numbers import Integral
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 from census.errors import InputError
-from census.formats.edges import name_text
 from census.formats.options import DEFAULTS, ReadOptions
 from census.formats.read import model_from_file, model_from_networkx, model_from_text, read_model, require_mixed
 from census.graph.mixed import NamedGraph
@@ -71,10 +70,10 @@ def node_names(nodes: Nodes) -> list[str]:
     return [str(node) for node in nodes] if isinstance(nodes, Iterable) and not isinstance(nodes, str) else [str(nodes)]
 
 
-def effect_texts(effects: str | Iterable[str | tuple[Node, Node]] | None) -> list[str]:
-    """Return each effect, be it text or a pair of nodes, as "cause -> outcome"."""
+def effect_texts(effects: str | Iterable[str | tuple[Node, Node]] | None) -> list[str | list[str]]:
+    """Return a list of the effects, each as its text or as the names of its cause and outcome."""
     given = [effects] if isinstance(effects, str) else effects or ()
-    return [each if isinstance(each, str) else " -> ".join(map(name_text, node_names(each))) for each in given]
+    return [each if isinstance(each, str) else node_names(each) for each in given]
 
 
 class _Resources(threading.local):

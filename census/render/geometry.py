@@ -4,7 +4,7 @@ from census.render.document import Block, Paragraph
 from census.report.record import Lookup
 from census.store.tables.real_models import ALMOST_WHOLE, PART, WHOLE
 
-_SMOOTH = {
+_SMOOTH: dict[str | None, str] = {
     "full_dimension": "it has no equations",
     "globally_identifiable": "a globally identifiable graph has the same equations",
     "concentration_zeros": "its equations are zeros of the inverse covariance matrix",

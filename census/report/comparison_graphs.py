@@ -1,7 +1,6 @@
 """Compares the equations of two mixed graphs on the same nodes."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -36,19 +35,17 @@ STOPPED: Any = object()
 def attempt(subject: Subject, function: Callable[..., Any], *arguments: Any, in_process: int = 0) -> Any:
     """Return the function's value or `STOPPED`. Graphs of more than `in_process` nodes go to the worker."""
     try:
-        if subject.graph.n <= in_process:
-            return function(*arguments)
-        return subject.attempt(function, *arguments, share=0.5)
+        return subject.attempt(function, *arguments, share=0.5, here=subject.graph.n <= in_process)
     except LimitReached:
         return STOPPED
 
 
 def solved(subject: Subject, function: Callable[..., bool], *graphs: MixedGraph) -> Any:
-    """Call `attempt` on a test of the fibre equations, which small graphs first try without Singular."""
-    with suppress(LimitReached):
-        if subject.graph.n <= SEARCHED_IN_PROCESS:
-            return function(*graphs, quick=True)
-    return attempt(subject, function, *graphs)
+    """Return the verdict of a test on the fibre equations, or `STOPPED`. Small graphs first try without Singular."""
+    try:
+        return subject.quick_first(function, *graphs, share=0.5, here=subject.graph.n <= SEARCHED_IN_PROCESS)
+    except LimitReached:
+        return STOPPED
 
 
 @dataclass
@@ -61,7 +58,7 @@ class _Side:
     @cached_property
     def freedom(self) -> int | None:
         if self.own.graph.n <= IN_PROCESS_NODES:
-            return degrees_of_freedom(self.own)
+            return self.own.known(degrees_of_freedom)
         freedom = attempt(self.own, computed_ideal.codimension, self.own.graph)
         return None if freedom is STOPPED else freedom
 
@@ -106,9 +103,8 @@ class _Side:
         If that ideal is beyond reach, an ancestral subgraph's may not be, and its constraints are this model's too.
         """
         graph = self.own.graph
-        if (
-            found := self._generator_of(self.own, range(graph.n))
-        ) is not STOPPED or graph.n > computed_ideal.LARGEST_COMPUTED:
+        found = self._generator_of(self.own, range(graph.n))
+        if found is not STOPPED or graph.n > computed_ideal.LARGEST_COMPUTED:
             return found
         ancestral = {union_over(graph.ancestors, nodes) for nodes in range(1 << graph.n)}
         # On fewer than 4 nodes every constraint is a minor.
@@ -118,13 +114,14 @@ class _Side:
         return STOPPED
 
     def _generator_of(self, part: Subject, nodes: Sequence[int]) -> Constraint | None:
-        ideal = ideal_of(part)
-        if not ideal or ideal["status"] != "complete":
+        ideal = part.known(ideal_of)
+        if not ideal or ideal["generators"] is None:
             return STOPPED
         generators, other = [each.relabelled(nodes) for each in ideal["generators"]], self.other.graph
         place = attempt(self.own, contrast.first_not_vanishing, generators, other, in_process=IN_PROCESS_NODES)
         if place in (None, STOPPED):
             return place
+        assert ideal["degrees"] and ideal["terms"]
         return Constraint(polynomial=generators[place], degree=ideal["degrees"][place], terms=ideal["terms"][place])
 
     @cached_property
@@ -181,7 +178,7 @@ def fills_variety(subject: Subject) -> bool:
 
 def _same_ideal(sides: list[_Side]) -> bool | None:
     first, second = (side.own for side in sides)
-    if (ours := first.shared(known_class)) and (theirs := second.shared(known_class)):
+    if (ours := known_class(first)) and (theirs := known_class(second)):
         between = permutation_text([theirs.images[node] for node in inverse_permutation(ours.images)])
         symmetries = first.census.rows("classes", ours.class_id)[0]["symmetries"]
         return ours.class_id == theirs.class_id and between in symmetries

@@ -18,19 +18,15 @@ def _holds(outer: Subject, inner: Subject, gap: int | None) -> bool | None:
     from census.equivalence.nesting import lies_in
 
     with suppress(LimitReached):
-        if outer.model.n <= _IN_PROCESS:
-            return lies_in(inner.model, outer.model, gap == 0, quick=True)
-    with suppress(LimitReached):
-        return outer.attempt(lies_in, inner.model, outer.model, gap == 0, share=0.7)
+        small = outer.model.n <= _IN_PROCESS
+        return outer.quick_first(lies_in, inner.model, outer.model, gap == 0, share=0.7, here=small)
     return None
 
 
 def _own_minors(own: Subject, other: Subject, first: Subject) -> contrast.OwnMinors:
     arguments = own.model, other.model, first.model
     with suppress(LimitReached):
-        if own.model.n <= _IN_PROCESS:
-            return contrast.own_minors_of_model(*arguments)
-        return own.attempt(contrast.own_minors_of_model, *arguments, share=0.3)
+        return own.attempt(contrast.own_minors_of_model, *arguments, share=0.3, here=own.model.n <= _IN_PROCESS)
     return contrast.OwnMinors(None, False)
 
 

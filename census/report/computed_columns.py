@@ -17,10 +17,7 @@ from census.report.subject import Subject
 def _automorphisms(subject: Subject) -> int:
     if subject.canonical:
         return subject.canonical.automorphisms
-    try:
-        return automorphism_count(subject.graph, quick=True)
-    except LimitReached:
-        return subject.attempt(automorphism_count, subject.graph, share=0.2)
+    return subject.quick_first(automorphism_count, subject.graph, share=0.2)
 
 
 def _degree(subject: Subject) -> int | None:

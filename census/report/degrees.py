@@ -19,9 +19,8 @@ QUICK_UNKNOWNS = 300
 def quickly(subject: Subject, counter: Callable[[MixedGraph, bool], Result]) -> Result:
     """Call `counter(graph, quick=True)`, in the worker if it could outlast the timeout. May raise LimitReached."""
     graph = subject.graph
-    if sum(graph.parents[head].bit_count() for head in members(half_trek_unsolved(graph))) <= QUICK_UNKNOWNS:
-        return counter(graph, True)
-    return subject.attempt(counter, graph, True, share=0.5)
+    unknowns = sum(graph.parents[head].bit_count() for head in members(half_trek_unsolved(graph)))
+    return subject.attempt(counter, graph, True, share=0.5, here=unknowns <= QUICK_UNKNOWNS)
 
 
 def degrees_of(subject: Subject) -> tuple[ParameterDegrees, LimitReached | None]:
@@ -42,11 +41,11 @@ def _stored(subject: Subject) -> ParameterDegrees | None:
     graph = subject.graph
     if subject.row and subject.row["degree"] == 1:
         return ParameterDegrees(dict.fromkeys(graph.directed, 1), dict.fromkeys(error_entries(graph), 1))
-    if not (subject.canonical and (rows := subject.stored(PARAMETER_DEGREES.name))):
+    if not (subject.canonical and (row := subject.graph_row(PARAMETER_DEGREES.name))):
         return None
     stored, ours = decode(subject.canonical.id), inverse_permutation(subject.canonical.images)
-    coefficients = zip(stored.directed, rows[0]["coefficients"], strict=True)
-    errors = zip(error_entries(stored), rows[0]["errors"], strict=True)
+    coefficients = zip(stored.directed, row["coefficients"], strict=True)
+    errors = zip(error_entries(stored), row["errors"], strict=True)
     return ParameterDegrees(
         dict(sorted(((ours[a], ours[b]), _number(mark)) for (a, b), mark in coefficients)),
         dict(sorted(((min(ours[a], ours[b]), max(ours[a], ours[b])), _number(mark)) for (a, b), mark in errors)),

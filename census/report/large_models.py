@@ -1,13 +1,12 @@
 """A large model's sections run whole in the worker, where the limits on time and memory can stop them."""
 
+import pickle
 from collections.abc import Callable, Collection
 from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
 from census.errors import LimitReached
 from census.model.table import Model
-from census.report.question import Question
 from census.report.section import Findings, Section
 from census.report.subject import Subject
 from census.store.reader import Census
@@ -37,32 +36,37 @@ class InPlace(Worker):
         return function(*arguments)
 
 
+def _packed(subject: Subject) -> bytes:
+    """Return what the worker needs of a subject. Pickling a dense model anew takes longer than most sections do."""
+    return pickle.dumps((subject.model, subject.census.directory, subject.timeout, subject.question, subject.thorough))
+
+
 @lru_cache(maxsize=2)
-def _subject(
-    model: Model, directory: Path, timeout: float, question: Question, thorough: bool, worker: type[Worker]
-) -> Subject:
+def _unpacked(packed: bytes, worker: Callable[[], Worker]) -> Subject:
     """Return the worker's subject. It is cached, so that later sections find what earlier ones shared."""
+    model, directory, timeout, question, thorough = pickle.loads(packed)
     subject = Subject(model, Census(directory), worker(), timeout, question, thorough)
     subject.stoppable = True
     return subject
 
 
-def _compute(compute: Callable[..., Findings], keys: Collection[str], *subject: Any) -> Findings:
+def _compute(
+    compute: Callable[..., Findings], keys: Collection[str], packed: bytes, worker: Callable[[], Worker]
+) -> Findings:
     try:
-        values, stopped = compute(_subject(*subject), keys)
+        return compute(_unpacked(packed, worker), keys)
     except _PutOff as limit:
-        values, stopped = {}, dict.fromkeys(keys, limit)
-    return Findings(values, stopped)
+        return Findings({}, dict.fromkeys(keys, limit))
 
 
 def findings_in_worker(section: Section, subject: Subject, keys: Collection[str]) -> Findings:
     """Run a section in the worker: first without its costly steps, so that a partial answer survives a limit."""
-    arguments = section.compute, keys, subject.model, subject.census.directory, subject.timeout, subject.question
-    first = subject.attempt(_compute, *arguments, subject.thorough, _PuttingOff)
+    arguments = section.compute, keys, subject.shared(_packed)
+    first = subject.attempt(_compute, *arguments, _PuttingOff)
     if not (put_off := [key for key, limit in first.stopped.items() if isinstance(limit, _PutOff)]):
         return first
     try:
-        return subject.attempt(_compute, *arguments, subject.thorough, InPlace, share=section.share)
+        return subject.attempt(_compute, *arguments, InPlace, share=section.share)
     except LimitReached as limit:
         return Findings(first.values, {**first.stopped, **dict.fromkeys(put_off, limit)})
 

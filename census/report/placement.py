@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from census.errors import CensusError, LimitReached
+from census.errors import CensusError
 from census.graph.canonical import Placement, canonical
 from census.graph.label import pair_count
 from census.graph.mixed import MixedGraph
@@ -31,12 +31,7 @@ def placement(subject: Subject) -> Placement | None:
     query = f"SELECT class_id FROM {name} WHERE fingerprint = {fingerprint_of(graph_id)[0] & STORED_BITS}"
     stored = {class_id for (class_id,) in census.connect([name]).execute(query).fetchall()}
     candidates = sorted(shortlist(graph_id, codimension, stored))
-    try:
-        if len(candidates) > _QUICK_CANDIDATES:
-            raise LimitReached("too many classes share the fingerprint")
-        found = place(graph_id, candidates, quick=True)
-    except LimitReached:
-        found = subject.attempt(place, graph_id, candidates, share=0.3)
+    found = subject.quick_first(place, graph_id, candidates, share=0.3, here=len(candidates) <= _QUICK_CANDIDATES)
     if not found:
         raise CensusError(f"the census has no class for graph {graph_id}; `census verify` checks it")
     return found
@@ -44,10 +39,6 @@ def placement(subject: Subject) -> Placement | None:
 
 def known_class(subject: Subject) -> Placement | None:
     """Return the class with the label that each of the user's nodes has in it, or None also if a limit is reached."""
-    try:
-        found = subject.shared(placement)
-    except LimitReached:
-        return None
-    if not (found and subject.canonical):
+    if not ((found := subject.known(placement)) and subject.canonical):
         return None
     return Placement(found.class_id, tuple(found.images[image] for image in subject.canonical.images))

@@ -1,6 +1,6 @@
 """What a user asks of a model beyond its keys: total effects, and whether an adjustment set is valid for them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -29,7 +29,16 @@ def _variable(model: Model, name: str, source: str) -> int:
     return model.names.index(name)
 
 
-def _effects(model: Model, text: str) -> list[tuple[int, int]]:
+def _pair(model: Model, names: Sequence[str]) -> tuple[int, int]:
+    if len(names) != 2 or names[0] == names[1]:
+        raise InputError(f"{excerpt(', '.join(names))} is not an effect: give a cause and a different outcome")
+    cause, outcome = (_variable(model, name, f"the effect {excerpt(' -> '.join(names))}") for name in names)
+    return cause, outcome
+
+
+def _effects(model: Model, text: str | Sequence[str]) -> list[tuple[int, int]]:
+    if not isinstance(text, str):
+        return [_pair(model, text)]
     cause, _, outcome = map(str.strip, text.partition("->"))
     if cause != outcome and {cause, outcome} <= set(model.names):  # Here a name such as x:w needs no quotes.
         return [(model.names.index(cause), model.names.index(outcome))]
@@ -54,8 +63,10 @@ def read_nodes(text: str, model: Model) -> list[str]:
     return list(listed.names)
 
 
-def question_of(model: Model, effects: Iterable[str] = (), adjust: str | Iterable[str] | None = None) -> Question:
-    """Read effects written as "x -> y", and names to adjust for. The model's own roles stand in for what is missing."""
+def question_of(
+    model: Model, effects: Iterable[str] | list[str | list[str]] = (), adjust: str | Iterable[str] | None = None
+) -> Question:
+    """Read effects, each "x -> y" or a pair, and names to adjust for. The model's roles supply what is missing."""
     roles = model.roles
     own = tuple(pair for pair in product(roles.exposures, roles.outcomes) if pair[0] != pair[1])
     pairs = tuple(pair for text in effects for pair in _effects(model, text)) or own

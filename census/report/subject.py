@@ -1,6 +1,7 @@
 """The model that a lookup is about, with its place in the census and the lookup's limits."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -60,34 +61,30 @@ class Subject:
         """Return the graph's id and its relabelling into the census, at sizes that have ids."""
         return canonical(self.graph) if self.mixed and self.graph.n <= LARGEST_WITH_ID else None
 
-    def stored(self, table: str) -> list[Row]:
-        """Return the graph's rows in a table keyed by graph id. Their labels are those of `canonical`."""
-        return self.census.rows(table, self.canonical.id) if self.canonical else []
+    def graph_row(self, table: str) -> Row | None:
+        """Return the graph's row in a table keyed by graph id, if any. Its labels are those of `canonical`."""
+        return self.census.row(table, self.canonical.id) if self.canonical else None
 
     @cached_property
     def row(self) -> Row | None:
         """Return the graph's row of `graphs`, if this census has it."""
-        return next(iter(self.stored("graphs")), None)
+        return self.graph_row("graphs")
 
     @property
     def class_id(self) -> int | None:
         """Return the graph's class at the sizes that have all its tables. `placement` finds it on 6 nodes too."""
         return self.row["class_id"] if self.row and self.graph.n <= LARGEST_CLASSIFIED else None
 
-    def stored_for_class(self, table: str) -> list[Row]:
-        """Return the rows of the graph's class in a table keyed by class id. Their labels are the class's."""
-        return self.census.rows(table, self.class_id) if self.class_id else []
+    def class_row(self, table: str) -> Row | None:
+        """Return the row of the graph's class in a table keyed by class id, if any. Its labels are the class's."""
+        return self.census.row(table, self.class_id) if self.class_id else None
 
     @cached_property
-    def to_class(self) -> tuple[int, ...]:
-        """Return the label that each of the user's nodes has in the class. Requires a `class_id`."""
+    def from_class(self) -> tuple[int, ...]:
+        """Return the user's node for each node of the class. The graph must have a `class_id`."""
         assert self.row and self.canonical
         labels = permutation_images(self.row["class_permutation"])
-        return tuple(labels[image] for image in self.canonical.images)
-
-    @property
-    def from_class(self) -> tuple[int, ...]:
-        return inverse_permutation(self.to_class)
+        return inverse_permutation([labels[image] for image in self.canonical.images])
 
     @property
     def effort(self) -> float:
@@ -99,9 +96,21 @@ class Subject:
             return min(self.timeout / DEFAULT_TIMEOUT, 1000)
         return min(max(self.timeout / _SECONDS_OF_WORK, 0.2), 1)
 
-    def attempt(self, function: Callable[..., Result], *arguments: Any, share: float = 1.0) -> Result:
-        """Call `function` in the worker, for at most `share` of the time left; else raise LimitReached."""
+    def attempt(self, function: Callable[..., Result], *arguments: Any, share: float = 1, here: bool = False) -> Result:
+        """Call `function` in the worker, for at most `share` of the time left; else raise LimitReached.
+
+        A call that is sure to be quick is made `here`, in this process, and so does not wait for the worker to start.
+        """
+        if here:
+            return function(*arguments)
         return self.budget.attempt(function, *arguments, share=share if self.keeps_time_back else 1.0)
+
+    def quick_first(self, function: Callable[..., Result], *arguments: Any, share: float, here: bool = True) -> Result:
+        """Try `function` with `quick=True` in this process, if `here`. If that hits its limit, `attempt` it in full."""
+        if here:
+            with suppress(LimitReached):
+                return function(*arguments, quick=True)
+        return self.attempt(function, *arguments, share=share)
 
     def induced(self, nodes: Sequence[int]) -> "Subject":
         """Return the subgraph on these nodes, under the same limits."""
@@ -116,7 +125,18 @@ class Subject:
             raise LimitReached(NOT_QUICK)
 
     def shared(self, function: Callable[["Subject"], Result]) -> Result:
-        """Return `function(self)`, which is computed once however many sections need it."""
+        """Return `function(self)`, or raise the limit that stopped it. It is tried once, however many sections ask."""
         if function not in self._shared:
-            self._shared[function] = function(self)
-        return self._shared[function]
+            try:
+                self._shared[function] = function(self)
+            except LimitReached as limit:
+                self._shared[function] = limit
+        if isinstance(found := self._shared[function], LimitReached):
+            raise found
+        return found
+
+    def known(self, function: Callable[["Subject"], Result]) -> Result | None:
+        """Return the `shared` value of `function`, or None if a limit stopped it."""
+        with suppress(LimitReached):
+            return self.shared(function)
+        return None

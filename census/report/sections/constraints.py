@@ -5,7 +5,7 @@ from typing import TypedDict
 
 from census.constraints.implications import EXHAUSTIVE_NODES
 from census.report import implied
-from census.report.placement import known_class
+from census.report.placement import placement
 from census.report.section import Findings, Section, is_any_model, keys_of
 from census.report.sections.general import verdict_of
 from census.report.sections.identification import degrees_of_freedom
@@ -17,15 +17,14 @@ class ConstraintKeys(TypedDict, total=False):
 
 
 def _constraints(subject: Subject, keys: Collection[str]) -> Findings:
-    freedom = degrees_of_freedom(subject) if subject.mixed else verdict_of(subject).degrees_of_freedom
-    if rows := subject.stored_for_class("constraints"):
-        found = implied.stored_constraints(subject.named, rows[0], subject.from_class)
+    freedom = subject.known(degrees_of_freedom) if subject.mixed else verdict_of(subject).degrees_of_freedom
+    if row := subject.class_row("constraints"):
+        found = implied.stored_constraints(subject.named, row, subject.from_class)
     elif subject.mixed and subject.graph.n <= EXHAUSTIVE_NODES and freedom is not None:
         found = implied.exhaustive_constraints(subject.named, freedom)
     else:
         found = implied.local_constraints(subject.model, freedom, subject.thorough)
-    known = subject.shared(known_class)
-    for row in subject.census.rows("explanations", known.class_id) if known else ():
+    if (placed := subject.known(placement)) and (row := subject.census.row("explanations", placed.class_id)):
         found["explained_by"], found["generator_kinds"] = row["explained_by"], row["generator_kinds"]
     return Findings(ConstraintKeys(constraints=found))
 

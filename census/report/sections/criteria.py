@@ -46,11 +46,10 @@ def _searched(subject: Subject) -> Findings:
     for name in [name for name in CRITERIA if name != "htc"]:
         if any(verdicts[weaker] for weaker in EXTENDS.get(name, ())):
             verdicts[name] = True
-        elif graph.n <= _QUICK_NODES.get(name, graph.n):
-            verdicts[name] = search.verdict(name)
         else:
             try:
-                verdicts[name] = subject.attempt(search.verdict, name, share=0.2)
+                quick = graph.n <= _QUICK_NODES.get(name, graph.n)
+                verdicts[name] = subject.attempt(search.verdict, name, share=0.2, here=quick)
             except LimitReached as limit:
                 verdicts[name], stopped["criteria"] = None, limit
     if None in verdicts.values():
@@ -62,8 +61,8 @@ def _criteria(subject: Subject, keys: Collection[str]) -> Findings:
     graph = subject.graph
     if len(graph.directed) + len(graph.bidirected) > pair_count(graph.n):
         return Findings(CriteriaKeys(criteria=dict.fromkeys(CRITERIA, False)))
-    if rows := subject.stored("criteria"):
-        return Findings(CriteriaKeys(criteria={name: not rows[0][f"{name}_missed"] for name in CRITERIA}))
+    if row := subject.graph_row("criteria"):
+        return Findings(CriteriaKeys(criteria={name: not row[f"{name}_missed"] for name in CRITERIA}))
     return _searched(subject)
 
 

@@ -1,6 +1,6 @@
 """The model's constraints as determinants of small matrices, from the census or from the graph itself."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import TypedDict
 
 from census.algebra.formula import Formula
@@ -44,7 +44,7 @@ class DeterminantKeys(TypedDict, total=False):
 
 def _solved(subject: Subject) -> tuple[Determinants, bool]:
     """Return the determinants of a graph with the model's constraints, and whether they are all of them."""
-    for row in subject.stored_for_class("determinants"):
+    if row := subject.class_row("determinants"):
         return Determinants(decode(row["graph"])), True
     graph = subject.graph
     if (found := Determinants(graph)).complete or graph.n > _LARGEST_THINNED:
@@ -57,9 +57,13 @@ def _solved(subject: Subject) -> tuple[Determinants, bool]:
     return found, found.complete
 
 
+def _named(entry: Entry, names: Sequence[str]) -> MinorEntry:
+    return MinorEntry(rows=[names[node] for node in entry.rows], columns=[names[node] for node in entry.columns])
+
+
 def _compute(subject: Subject, keys: Collection[str]) -> Findings:
     (found, complete), names = _solved(subject), subject.named.names
-    images = subject.from_class if subject.stored_for_class("determinants") else range(subject.graph.n)
+    images = subject.from_class if subject.class_row("determinants") else range(subject.graph.n)
     room, equations = _THOROUGH_LENGTH if subject.thorough else _QUICK_LENGTH, list[DeterminantEntry]()
     for pair in found.pairs():
         if found.order(*pair) ** 2 > room:
@@ -69,15 +73,7 @@ def _compute(subject: Subject, keys: Collection[str]) -> Findings:
             for row in found.square(*pair)
         ]
         room -= length(square)
-        matrix = [
-            [
-                MinorEntry(rows=[names[v] for v in entry.rows], columns=[names[v] for v in entry.columns])
-                if entry
-                else None
-                for entry in row
-            ]
-            for row in square
-        ]
+        matrix = [[_named(entry, names) if entry else None for entry in row] for row in square]
         equations.append({"matrix": matrix, "formula": formula(square)})
     omitted = found.count - len(equations)
     listed = DeterminantList(equations=equations, complete=complete and not omitted, omitted=omitted)

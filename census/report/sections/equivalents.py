@@ -60,7 +60,7 @@ def _first_members(subject: Subject, stored: list[int], into_users: int) -> list
 
 
 def _compute(subject: Subject, keys: Collection[str]) -> Findings:
-    model, row = subject.model, next(iter(subject.stored_for_class("class_properties")), {})
+    model, row = subject.model, subject.class_row("class_properties") or {}
 
     def pairs(edges: Iterable[Edge]) -> list[list[str]]:
         return [[model.names[a], model.names[b]] for a, b in edges]

@@ -39,13 +39,12 @@ class StoredModel(NamedTuple):
 
 
 def stored_model(subject: Subject) -> StoredModel | None:
-    for member in subject.stored("extents"):
-        if subject.canonical and member["representative"]:
-            labels = permutation_images(member["model_permutation"] or "")
-            images = tuple(labels[image] for image in subject.canonical.images) if labels else None
-            row = subject.census.rows("model_classes", member["representative"])[0]
-            return StoredModel(member["extent"], member["grounds"], row, images)
-    return None
+    if not (subject.canonical and (member := subject.graph_row("extents")) and member["representative"]):
+        return None
+    labels = permutation_images(member["model_permutation"] or "")
+    images = tuple(labels[image] for image in subject.canonical.images) if labels else None
+    row = subject.census.rows("model_classes", member["representative"])[0]
+    return StoredModel(member["extent"], member["grounds"], row, images)
 
 
 def extent_of(subject: Subject) -> tuple[str | None, str | None]:

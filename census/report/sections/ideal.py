@@ -1,8 +1,8 @@
 """The vanishing ideal in the user's labels: from the census, or put together from the graph's connected parts."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import combinations
-from typing import Any, NotRequired, TypedDict
+from typing import NotRequired, TypedDict
 
 from census.algebra.formula import Formula
 from census.algebra.polynomial import covariance_name
@@ -50,12 +50,12 @@ def _relabelled(generators: Sequence[_Generator], images: Sequence[int]) -> list
 
 def _stored_generators(subject: Subject) -> list[_Generator] | None:
     """Return None if the census lacks the class, and raise LimitReached if it marks the class as too large."""
-    for row in subject.stored_for_class("ideals"):
-        if row["status"] != "complete":
-            raise LimitReached("the ideal is too large")
-        stored = zip(map(Formula.stored, row["generators"]), row["degrees"], row["terms"], strict=True)
-        return _relabelled(list(stored), subject.from_class)
-    return None
+    if not (row := subject.class_row("ideals")):
+        return None
+    if row["status"] != "complete":
+        raise LimitReached("the ideal is too large")
+    stored = zip(map(Formula.stored, row["generators"]), row["degrees"], row["terms"], strict=True)
+    return _relabelled(list(stored), subject.from_class)
 
 
 def connected_parts(graph: MixedGraph) -> list[int]:
@@ -122,44 +122,29 @@ def _has_constraints(subject: Subject, connected: int) -> bool:
     if sum(2 * size(graph.parents[v]) + size(graph.siblings[v]) for v in nodes) < 2 * pair_count(len(nodes)):
         return True
     part = graph.induced(nodes)
-    return bool(codimension(part) if part.n <= _IN_PROCESS_NODES else subject.attempt(codimension, part, share=0.3))
+    return bool(subject.attempt(codimension, part, share=0.3, here=part.n <= _IN_PROCESS_NODES))
 
 
-def _ideal(subject: Subject) -> IdealEntry | LimitReached:
-    for row in subject.stored_for_class("ideals"):
-        if row["status"] != "complete":
-            from census.algebra.symbolic_equations import elimination_text
-
-            return {
-                "status": row["status"],
-                "generators": None,
-                "degrees": row["degrees"],
-                "terms": None,
-                "description": elimination_text(subject.graph),
-                "equations": row.get("equations")
-                and [Formula.stored(text).relabelled(subject.from_class) for text in row["equations"]],
-            }
-        return _complete(_stored_generators(subject) or [])
-    try:
+def ideal_of(subject: Subject) -> IdealEntry:
+    if not (row := subject.class_row("ideals")):
         return _complete(_from_parts(subject))
-    except LimitReached as limit:
-        return limit
+    if row["status"] == "complete":
+        return _complete(_stored_generators(subject) or [])
+    from census.algebra.symbolic_equations import elimination_text
 
-
-def required_ideal(subject: Subject) -> IdealEntry:
-    """Return the ideal, or raise the limit that stopped it."""
-    if isinstance(found := subject.shared(_ideal), LimitReached):
-        raise found
-    return found
-
-
-def ideal_of(subject: Subject) -> Mapping[str, Any] | None:
-    """Return the ideal, or None if a limit stopped it."""
-    return None if isinstance(found := subject.shared(_ideal), LimitReached) else found
+    texts = row.get("equations")
+    return IdealEntry(
+        status=row["status"],
+        generators=None,
+        degrees=row["degrees"],
+        terms=None,
+        description=elimination_text(subject.graph),
+        equations=texts and [Formula.stored(text).relabelled(subject.from_class) for text in texts],
+    )
 
 
 def _compute(subject: Subject, keys: Collection[str]) -> Findings:
-    return Findings(IdealKeys(ideal=required_ideal(subject)))
+    return Findings(IdealKeys(ideal=subject.shared(ideal_of)))
 
 
 SECTIONS = (Section(keys_of(IdealKeys), _compute),)

@@ -36,7 +36,7 @@ class IdentificationKeys(TypedDict, total=False):
 
 
 def _column(subject: Subject, key: str) -> Any:
-    row = subject.row or next(iter(subject.stored("six_node_inconclusive")), None)
+    row = subject.row or subject.graph_row("six_node_inconclusive")
     if row and not (key == "generically_identifiable" and row[key] is None):
         return row[key]
     from census.report.computed_columns import PROPERTIES
@@ -49,12 +49,9 @@ def dimension_of(subject: Subject) -> int:
     return _column(subject, "dimension")
 
 
-def degrees_of_freedom(subject: Subject) -> int | None:
-    """Return the degrees of freedom of a mixed graph, or None if a limit is reached."""
-    try:
-        return _DERIVED["degrees_of_freedom"](subject)
-    except LimitReached:
-        return None
+def degrees_of_freedom(subject: Subject) -> int:
+    """Return the degrees of freedom of a mixed graph, or raise LimitReached."""
+    return pair_count(subject.graph.n + 1) - dimension_of(subject)
 
 
 def _edges(subject: Subject) -> str:
@@ -68,7 +65,7 @@ _DERIVED: dict[str, Callable[[Subject], Any]] = {
     "class_permutation": lambda subject: (found := subject.shared(placement)) and permutation_text(found.images),
     # Free means add as many dimensions as moments.
     "dimension": lambda subject: dimension_of(subject) + subject.graph.n * subject.model.has_means,
-    "degrees_of_freedom": lambda subject: pair_count(subject.graph.n + 1) - dimension_of(subject),
+    "degrees_of_freedom": degrees_of_freedom,
     "degree_up_to_sign": lambda subject: _column(subject, "degree"),
 }
 

@@ -8,13 +8,13 @@ from census.errors import LimitReached
 from census.geometry.closedness import diverging_nodes, has_only_bare_cycles, misses_a_pair
 from census.geometry.existence import threshold
 from census.graph.canonical import canonical
-from census.graph.label import LARGEST_WITH_ID, pair_count
+from census.graph.label import LARGEST_WITH_ID
 from census.ml_degree.cores import Core, cores
 from census.ml_degree.degree import core_degree
 from census.ml_degree.value import Degree, Method, product
 from census.report.section import Findings, Section
 from census.report.sections.extent import extent_of
-from census.report.sections.identification import dimension_of
+from census.report.sections.identification import degrees_of_freedom
 from census.report.subject import Subject
 from census.store.reader import Census
 from census.store.tables.existence import BARE_CYCLES, DIVERGING, IDENTIFIABLE, MISSED_PAIR, NOT_CLOSED, SUBGRAPH
@@ -91,7 +91,7 @@ def _solve(waiting: list[Core]) -> Degree:
 
 
 def _closed_reason(subject: Subject) -> str | None:
-    for row in subject.stored("closedness"):
+    if row := subject.graph_row("closedness"):
         return row["reason"] or (SUBGRAPH if row["closed"] else DIVERGING)
     graph = subject.graph
     if is_injective(graph):
@@ -103,7 +103,7 @@ def _closed_reason(subject: Subject) -> str | None:
     extent, grounds = subject.shared(extent_of)
     if extent == WHOLE:
         return grounds
-    saturated = extent == ALMOST_WHOLE and dimension_of(subject) == pair_count(graph.n + 1)
+    saturated = extent == ALMOST_WHOLE and degrees_of_freedom(subject) == 0
     return MISSED_PAIR if saturated and misses_a_pair(graph.parents, graph.siblings) else None
 
 

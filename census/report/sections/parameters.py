@@ -24,7 +24,8 @@ from census.store.tables.formulas import FORMULAS
 
 def _solver(subject: Subject) -> Solver:
     def stored() -> dict[Edge, Formula]:
-        rows = subject.stored(FORMULAS.name) if subject.row and subject.row["degree"] == 1 else []
+        graph_id = subject.row and subject.row["degree"] == 1 and subject.row["id"]
+        rows = subject.census.rows(FORMULAS.name, graph_id) if graph_id else []
         return {(row["tail"] - 1, row["head"] - 1): Formula.stored(row["formula"]) for row in rows}
 
     own = subject.shared(own_labels)
