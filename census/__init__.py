@@ -1,4 +1,4 @@
-"""A census of linear structural equation models. docs/python.md describes these functions."""
+"""sem-census answers questions about linear structural equation models. docs/python.md describes its functions."""
 
 import importlib
 from typing import TYPE_CHECKING, Any

@@ -1,4 +1,4 @@
-"""`python -m census`."""
+"""Run the `census` command, as `python -m census`."""
 
 from census.cli.app import main
 

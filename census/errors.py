@@ -1,4 +1,4 @@
-"""The failures that users are told about in one line, without a traceback."""
+"""Users are told of these failures in one line, without a traceback."""
 
 import re
 

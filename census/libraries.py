@@ -1,4 +1,4 @@
-"""Singular and numba, which `pip install` leaves out on systems that they have no build for."""
+"""Singular and numba may be absent, since `pip install` leaves them out on systems that they have no build for."""
 
 import platform
 import sys

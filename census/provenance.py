@@ -1,4 +1,4 @@
-"""Fingerprints of source code, which decide when a stage reruns and when a kernel is recompiled."""
+"""A hash of the source code decides when a stage reruns and when a kernel is recompiled."""
 
 import ast
 import hashlib

@@ -1,4 +1,4 @@
-"""The folders that travel with the package: the released census, the manual, the queries and the workflow."""
+"""The released census, the manual, the queries and the workflow travel with the package, in these folders."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""A process for costly computations, which is killed when they pass their limit on time or memory.
+"""Costly computations run in a second process, which is killed when they pass their limit on time or memory.
 
 Singular cannot be interrupted safely, and starting it takes a second, so one process serves many calls.
 loky starts it, since multiprocessing would rerun the caller's script or fork its threads. loky's executor is not
@@ -49,7 +49,7 @@ class _Process:
         self.control = psutil.Process(self.handle.pid)
 
     def is_usable(self) -> bool:
-        """A forked child inherits this object, but would read answers that are meant for its parent or siblings."""
+        """Say whether the process is alive and ours. A forked child would read answers that are meant for others."""
         return self.owner == os.getpid() and self.handle.poll() is None
 
     def kill(self) -> None:
@@ -69,7 +69,7 @@ class _Process:
 
 
 class Worker:
-    """This starts at its first call, and again after it was killed. Only `interrupt` is safe from a second thread."""
+    """A worker starts at its first call, and again once it was killed. A second thread may only `interrupt` it."""
 
     def __init__(self, memory_limit: int = MEMORY_LIMIT, niceness: int = 0) -> None:
         self.memory_limit, self._niceness = memory_limit, niceness
@@ -115,7 +115,7 @@ class Worker:
 
 @dataclass
 class Budget:
-    """Seconds that several calls of a worker share. `missing` names a library that one of them needed and lacked."""
+    """A budget holds the seconds that several calls of a worker share. `missing` names a library that one lacked."""
 
     worker: Worker
     seconds: float

@@ -1,1 +1,1 @@
-"""The Python interface: what the commands do, on text, paths and networkx graphs."""
+"""The Python interface does what the commands do, on text, paths and networkx graphs."""

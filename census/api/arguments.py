@@ -1,4 +1,4 @@
-"""What the functions of the interface take, and the census and the worker that they share."""
+"""The functions of the interface read their arguments here, and share one census and one worker in each thread."""
 
 import json
 import os
@@ -26,13 +26,13 @@ Nodes: TypeAlias = Node | Iterable[Node]
 
 
 class Frame(Protocol):
-    """Columns by name, such as a dict or a data frame of pandas, Polars or Arrow, have this form."""
+    """A frame gives its columns by name, as a dict or a data frame of pandas, Polars or Arrow does."""
 
     def __getitem__(self, name: str, /) -> Any: ...
 
 
 class HasModel:
-    """A result that can stand for the model that it is about."""
+    """Such a result can be passed in place of the model that it is about."""
 
     _model: Model
 
@@ -77,7 +77,7 @@ def effect_texts(effects: str | Iterable[str | tuple[Node, Node]] | None) -> lis
 
 
 class _Resources(threading.local):
-    """A worker and the census last used, for each thread."""
+    """Each thread has its own worker, and keeps the census that it last used."""
 
     def __init__(self) -> None:
         self.worker = Worker()

@@ -1,4 +1,4 @@
-"""Comparing two models."""
+"""`census.compare` says how two models are related."""
 
 from collections.abc import Iterable
 
@@ -14,7 +14,7 @@ from census.report.subject import DEFAULT_TIMEOUT
 
 
 class ComparisonResult(Result):
-    """In a notebook, it shows the two diagrams above a table of the answers."""
+    """In a notebook, a comparison shows the two diagrams above a table of the answers."""
 
     _models: tuple[Model, Model]
     _table: list[Block]

@@ -1,4 +1,4 @@
-"""Looking a model up, converting it, and querying the census."""
+"""These functions look a model up, convert it, and query the census."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from copy import copy
@@ -46,7 +46,7 @@ def _expression(formula: Formula | None) -> "sympy.Expr | None":
 
 @dataclass(frozen=True)
 class Parameter:
-    """A parameter, a total effect or a defined quantity. `degree` counts its values.
+    """This is a parameter, a total effect or a defined quantity, with the number of its values in `degree`.
 
     In `formula`, and in `polynomial`, whose root `x` it is, s_i_j and l_i_j number the nodes from 1.
     """
@@ -71,7 +71,7 @@ class Parameter:
         return _expression(self._entry.get("polynomial"))
 
     def __getattr__(self, key: str) -> Any:
-        """The entry's other keys, such as `label` and `adjustment_sets`, are attributes too."""
+        """Offer the entry's other keys, such as `label` and `adjustment_sets`, as attributes."""
         if key.startswith("_") or key not in self._entry:
             raise AttributeError(f"this {type(self).__name__} has no {key!r}")
         return plain(self._entry[key])
@@ -97,7 +97,7 @@ def _parameters(entries: Sequence[Mapping[str, Any]] | None) -> list[Parameter] 
 
 
 class Report(HasModel, Mapping[str, Any]):
-    """A lookup. Its keys are those of `census lookup --json`, and are attributes too; `str` gives the text.
+    """A report has the keys of `census lookup --json`, which are attributes too. `str` gives its text.
 
     As attributes, `parameters`, `effects`, `defined` and `generators` hold sympy expressions.
     """
@@ -175,7 +175,7 @@ class Report(HasModel, Mapping[str, Any]):
 
     @cached_property
     def generators(self) -> "list[sympy.Expr] | None":
-        """Minimal generators of the vanishing ideal; None unless they are known completely."""
+        """Return minimal generators of the vanishing ideal, or None unless they are all known."""
         ideal = self._asked("ideal")
         return list(map(_expression, ideal["generators"])) if ideal and ideal["status"] == "complete" else None
 

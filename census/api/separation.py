@@ -1,4 +1,4 @@
-"""Treks, separation and mixed components. Each function returns what its command prints with `--json`."""
+"""These functions find treks, separations and mixed components. Each returns its command's JSON."""
 
 from typing import Any
 

@@ -1,1 +1,1 @@
-"""Results as documents, and documents as terminal text, HTML and JSON."""
+"""This package turns results into documents, and prints those as terminal text or HTML. It also writes JSON."""

@@ -1,4 +1,4 @@
-"""The adjustment sets and instruments of a total effect, in words."""
+"""Put the adjustment sets and instruments of a total effect into words."""
 
 from typing import Any
 

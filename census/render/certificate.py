@@ -1,4 +1,4 @@
-"""A certificate as text for a reader."""
+"""Write a certificate as text that a person can follow."""
 
 from collections.abc import Iterable, Iterator
 

@@ -1,4 +1,4 @@
-"""A comparison of two models, in words."""
+"""Put the comparison of two models into words."""
 
 from census.render.document import Block, Code, Items, Link, Math, Paragraph, Styled, Table, Text
 from census.report.comparison_result import SIDES, Comparison, SeparatingPolynomial

@@ -1,4 +1,4 @@
-"""The constraints that test a model, in words."""
+"""Put the constraints that test a model into words."""
 
 from collections import Counter
 from math import comb

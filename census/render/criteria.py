@@ -1,4 +1,4 @@
-"""Which graphical criteria identify a model, in words."""
+"""Say which graphical criteria identify a model."""
 
 from census.criteria.definitions import CRITERIA
 from census.criteria.obstruction import describe_obstruction

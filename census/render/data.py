@@ -1,4 +1,4 @@
-"""Results as JSON, and as the plain data that Python reads from it."""
+"""Write a result as JSON, or as the plain data that Python would read from that JSON."""
 
 import json
 from typing import Any

@@ -1,4 +1,4 @@
-"""What a syntax's defaults added to the model as it was written, in words."""
+"""Say what the defaults of a syntax added to the model as it was written."""
 
 from collections import Counter
 

@@ -1,4 +1,4 @@
-"""Constraints as small matrices whose determinants are zero."""
+"""Show constraints as small matrices whose determinants are zero."""
 
 from census.formats.edges import name_text
 from census.render.document import Block, Code, Items, Paragraph, Part, Table

@@ -1,4 +1,4 @@
-"""What a report says, apart from its medium. `terminal` and `html` print it, so each sentence is written once."""
+"""A document is what a report says. `terminal` and `html` both print it, so each sentence is written once."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -10,14 +10,14 @@ from census.algebra.formula import Formula
 
 @dataclass
 class Code:
-    """Something to type, such as an option or a line of a model."""
+    """This text is something to type, such as an option or a line of a model."""
 
     text: str
 
 
 @dataclass
 class Math:
-    """A formula, in which the symbols `s_i_j`, `l_i_j`, ... stand for the variables `names`, counted from 1."""
+    """In this formula the symbols `s_i_j`, `l_i_j`, ... refer to the variables `names`, counted from 1."""
 
     formula: Formula
     names: Sequence[str]
@@ -25,7 +25,7 @@ class Math:
 
 @dataclass
 class Link:
-    """Text that leads to an address of the explorer. A terminal or a notebook shows the text alone."""
+    """This text leads to an address of the explorer. A terminal or a notebook shows the text alone."""
 
     text: "Text"
     address: str
@@ -33,7 +33,7 @@ class Link:
 
 @dataclass
 class Styled:
-    """Text with a CSS class: `strong`, or a verdict's `good`, `partial`, `bad` or `unknown`."""
+    """This text has a CSS class: `strong`, or a verdict's `good`, `partial`, `bad` or `unknown`."""
 
     text: "Text"
     style: str
@@ -41,7 +41,7 @@ class Styled:
 
 @dataclass
 class Either:
-    """Words for a terminal or a notebook, and others for a page of the explorer, where no option can be typed."""
+    """A terminal or notebook gets the first wording. A web page, where no option can be typed, gets the second."""
 
     terminal: "Text"
     page: "Text"
@@ -49,7 +49,7 @@ class Either:
 
 @dataclass
 class More:
-    """The count of the items that a list leaves out, and the option that shows them."""
+    """A list leaves out `count` items, which the option `where` shows."""
 
     count: int
     where: str
@@ -70,14 +70,14 @@ class Paragraph:
 
 @dataclass
 class Verbatim:
-    """Lines that are never broken, since a program may read them."""
+    """These lines are never broken, since a program may read them."""
 
     lines: Sequence[str]
 
 
 @dataclass
 class Items:
-    """A list. An item may be a block, such as a further list."""
+    """The items form a list. An item may be a block, such as a further list."""
 
     items: "Sequence[Text | Block]"
 
@@ -93,7 +93,7 @@ class Table:
 
 @dataclass
 class Part:
-    """A heading with what belongs under it. `anchor` is its id on a page, where a `folded` part starts closed."""
+    """A part is a heading with its blocks. On a page, `anchor` is its id, and a `folded` part starts closed."""
 
     heading: Text
     blocks: "Sequence[Block]"

@@ -1,4 +1,4 @@
-"""The total effects that a user asked about, in words."""
+"""Put the total effects that a user asked about into words."""
 
 from census.formats.edges import name_text
 from census.identify.formulas.textbook_reasons import NO_PATH

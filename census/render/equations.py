@@ -1,4 +1,4 @@
-"""How to estimate each equation, in words."""
+"""Say how to estimate each equation."""
 
 from census.formats.edges import name_text
 from census.render.document import Block, Code, Either, Items, Paragraph, Part, Text, cut, rest_option

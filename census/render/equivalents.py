@@ -1,4 +1,4 @@
-"""The models that imply the same equations, in words."""
+"""Describe the models that imply the same equations."""
 
 from collections.abc import Mapping
 from typing import Any

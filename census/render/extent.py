@@ -1,9 +1,9 @@
-"""The inequality that a model implies beyond its equations, in words."""
+"""Describe the inequality that a model implies beyond its equations."""
 
 from census.render.document import Block, Code, Either, Math, Paragraph, Part, Text
 from census.report.record import Lookup
 
-# The most characters of an inequality that the short report, and the full one, print.
+# The short report, and the full one, print an inequality of at most this many characters.
 _SHOWN = {False: 350, True: 1000}
 
 

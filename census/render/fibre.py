@@ -1,4 +1,4 @@
-"""The report of `census fibre`."""
+"""Write the report of `census fibre`."""
 
 from census.algebra.formula import Formula
 from census.formats.edges import name_text

@@ -1,4 +1,4 @@
-"""Whether a model's variety is smooth, in words."""
+"""Say whether a model's variety is smooth."""
 
 from census.render.document import Block, Paragraph
 from census.report.record import Lookup

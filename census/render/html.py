@@ -1,4 +1,4 @@
-"""Documents as HTML, for the explorer's pages and for notebooks. All text is escaped."""
+"""Print documents as HTML, for the explorer's pages and for notebooks. All text is escaped."""
 
 from collections.abc import Sequence
 from html import escape

@@ -1,4 +1,4 @@
-"""The vanishing ideal in words."""
+"""Describe the vanishing ideal."""
 
 from collections import Counter
 

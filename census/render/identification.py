@@ -1,4 +1,4 @@
-"""The verdict on a model, and its main figures."""
+"""State the verdict on a model, and its main figures."""
 
 from census.render.document import Block, Link, Styled, Table
 from census.report.record import Lookup

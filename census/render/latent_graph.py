@@ -1,4 +1,4 @@
-"""A model's row of `latent_graphs`, in words."""
+"""Describe a model's row of `latent_graphs`."""
 
 from census.render.document import Block, Items
 from census.report.record import Lookup

@@ -1,4 +1,4 @@
-"""The likelihood's critical points, and whether it has a maximum, in words.
+"""Describe the likelihood's critical points, and say whether it has a maximum.
 
 The ML degree belongs to the variety. It says what holds of a model only where the model fills its variety.
 """

@@ -1,4 +1,4 @@
-"""A lookup as a document: the short report, the full one, or some keys alone."""
+"""Turn a lookup into a document: the short report, the full one, or some keys alone."""
 
 from collections.abc import Callable, Collection, Mapping
 from itertools import chain
@@ -34,7 +34,7 @@ from census.report.subject import NOT_QUICK, ON_WORK
 
 
 class Topic(NamedTuple):
-    """A part of the report: `describe(result, full)` words its `keys`, of which `--only` may leave just one.
+    """A topic puts its `keys` into words, by `describe(result, full)`. `--only` may leave it just one of them.
 
     The short report has the topics that are `short`, and so it does not wait for the others.
     """

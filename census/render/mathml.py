@@ -1,4 +1,4 @@
-"""Formulas as MathML, in the names of the variables."""
+"""Typeset formulas as MathML, in the names of the variables."""
 
 from collections.abc import Sequence
 from html import escape

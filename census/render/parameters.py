@@ -1,4 +1,4 @@
-"""Parameters, total effects and defined quantities in words: whether each is identified, how, and by which formula."""
+"""Say whether each parameter, total effect and defined quantity is identified, how, and by which formula."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

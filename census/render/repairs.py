@@ -1,4 +1,4 @@
-"""Why a model is not identified, and the smallest changes that identify it, in words."""
+"""Say why a model is not identified, and which smallest changes would identify it."""
 
 from itertools import count
 from typing import Any, cast

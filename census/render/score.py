@@ -1,4 +1,4 @@
-"""The report of `census score`."""
+"""Write the report of `census score`."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

@@ -1,4 +1,4 @@
-"""Shortens a report until it fits on one screen."""
+"""Shorten a report until it fits on one screen."""
 
 from dataclasses import replace
 

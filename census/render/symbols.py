@@ -1,10 +1,10 @@
-"""What the symbols of formulas stand for."""
+"""Tell what the symbols in formulas stand for."""
 
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-# A covariance, a coefficient, an error covariance, a mean and an intercept. `_g2` at the end says which group.
+# These stand for a covariance, a coefficient, an error covariance, a mean and an intercept. `_g2` adds the group.
 _LETTERS = {"s": "σ", "l": "λ", "w": "ω", "m": "μ", "n": "ν"}
 _SYMBOL = re.compile(r"([slwmn])((?:_\d+){1,2})(?:_g(\d+))?")
 

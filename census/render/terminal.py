@@ -1,4 +1,4 @@
-"""Documents as plain text."""
+"""Print documents as plain text."""
 
 import re
 import textwrap
@@ -36,7 +36,7 @@ _GLUE = "\0"
 
 
 class _Readable(Notation):
-    """This writes formulas for people to read."""
+    """This notation is for people to read, with a dot for a product and named parts after the formula."""
 
     times, power = "·", "^"
 

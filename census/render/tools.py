@@ -1,4 +1,4 @@
-"""The answers of the survey's tools, in words."""
+"""Put the trek rule, mixed components and separations into words."""
 
 from census.algebra.formula import Formula
 from census.formats.edges import name_text

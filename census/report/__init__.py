@@ -1,1 +1,1 @@
-"""The typed results of lookups, comparisons and the tools. `render` puts them into words."""
+"""This package builds the typed results of lookups and the tools. `render` puts them into words."""

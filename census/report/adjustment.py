@@ -1,4 +1,4 @@
-"""The adjustment sets and instruments of a total effect, in the user's names."""
+"""A total effect gets its adjustment sets and instruments here, in the user's names."""
 
 from dataclasses import replace
 from typing import TypedDict
@@ -12,7 +12,7 @@ from census.report.statements import names_of, path_text
 
 
 class Proposal(TypedDict):
-    """The user's own set, with its members that cannot or must not be adjusted for, and a path that it leaves open."""
+    """The user proposed the set `given`. It fails by members that are `hidden` or `forbidden`, or by an `open_path`."""
 
     given: list[str]
     hidden: list[str]
@@ -21,7 +21,7 @@ class Proposal(TypedDict):
 
 
 class AdjustmentSets(TypedDict):
-    """docs/adjustment.md explains these keys."""
+    """These keys say what to adjust for. docs/adjustment.md explains each."""
 
     adjustment_sets: list[list[str]]
     adjustment_sets_complete: bool

@@ -1,4 +1,4 @@
-"""Lookups of many models, with the census read in a few passes rather than once a model."""
+"""A batch of lookups reads the census in a few passes, rather than once for each model."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import islice

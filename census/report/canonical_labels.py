@@ -1,4 +1,4 @@
-"""A lookup's graph in labels that do not depend on the user's, for sections that choose among equal answers."""
+"""Sections that choose among equal answers work in labels of their own, so that the user's have no influence."""
 
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from census.report.subject import Subject
 
 
 class OwnLabels(NamedTuple):
-    """The relabelled graph. The user's node v is images[v] in it; its node v is the user's labels[v], or names[v]."""
+    """The user's node v is images[v] in this graph, whose own node v is the user's labels[v], called names[v]."""
 
     graph: MixedGraph
     degrees: ParameterDegrees

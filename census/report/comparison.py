@@ -1,4 +1,4 @@
-"""The comparison of two models on the same observed variables."""
+"""Compare two models on the same observed variables."""
 
 from census.errors import InputError, LimitReached
 from census.formats.edges import graph_record

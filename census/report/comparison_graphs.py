@@ -1,4 +1,4 @@
-"""Compares the equations of two mixed graphs on the same nodes."""
+"""Compare the equations of two mixed graphs on the same nodes."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -26,9 +26,9 @@ from census.store.tables.graphs import permutation_text
 
 # On up to this many nodes, searches among minors take milliseconds and need no worker.
 SEARCHED_IN_PROCESS = 7
-# On up to this many, so do a dimension and a list of independences.
+# On up to this many nodes, a dimension and a list of independences need no worker either.
 IN_PROCESS_NODES = 80
-# The value of a search that a limit stopped; None means that it found nothing.
+# A search returns this if a limit stopped it, and None if it found nothing.
 STOPPED: Any = object()
 
 
@@ -50,7 +50,7 @@ def solved(subject: Subject, function: Callable[..., bool], *graphs: MixedGraph)
 
 @dataclass
 class _Side:
-    """What one model's constraints say of the other model, when the two ideals are not known to be equal."""
+    """A side tests the `other` model against the constraints of its `own`, unless the two ideals are known to agree."""
 
     own: Subject
     other: Subject
@@ -79,7 +79,7 @@ class _Side:
 
     @cached_property
     def evidently_holds_other(self) -> bool:
-        """Say whether the graphs alone show it, as when independences cut this model out and the other has them."""
+        """Say whether the other is a subgraph, or has the independences that alone cut this model out."""
         if self.plainly_holds_other:
             return True
         graph = self.own.graph

@@ -1,4 +1,4 @@
-"""Compares two models of which one at least is no mixed graph, as far as their equations go."""
+"""Compare the equations of two models, of which at least one is no mixed graph."""
 
 from contextlib import suppress
 
@@ -73,7 +73,7 @@ def equation_verdicts(first: Subject, second: Subject) -> EquationVerdicts:
 
 
 def model_verdicts(first: Subject, second: Subject, equations: EquationVerdicts) -> ModelVerdicts:
-    """Inequalities, such as that variances are positive, are compared only where the tables of parameters show it."""
+    """Compare the models with their inequalities, as far as the tables of parameters alone show how they relate."""
     from census.equivalence.nesting import restricts
 
     inside = restricts(first.model, second.model), restricts(second.model, first.model)

@@ -1,4 +1,4 @@
-"""Compares the models of two mixed graphs over the reals: by the census where it tells, and else by solving."""
+"""Compare the models of two mixed graphs over the reals: by the census where it tells, and else by solving."""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""The typed result of a comparison, and the parts from which it is put together."""
+"""These types make up the result of a comparison."""
 
 from typing import Any, Literal, NamedTuple, NotRequired, TypeAlias, TypedDict
 
@@ -23,14 +23,14 @@ class SeparatingPolynomial(Constraint):
 
 
 class SeparatingPoint(TypedDict):
-    """The `parameters` of one model at which, as at all near them, the other has no real ones."""
+    """At these `parameters` of one model, and at all near them, the other model has no real solution."""
 
     model: Side
     parameters: str
 
 
 class ModelVerdicts(TypedDict):
-    """What holds of the models themselves, with their inequalities. `proper_part` names the smaller one."""
+    """These verdicts are on the models themselves, with their inequalities. `proper_part` names the smaller one."""
 
     same_model: Literal["yes", "up_to_null_set", "no", "undecided"]
     grounds: str
@@ -39,7 +39,7 @@ class ModelVerdicts(TypedDict):
 
 
 class Comparison(ModelVerdicts):
-    """A key that a limit left null is listed in `undecided`."""
+    """This is the JSON of `census compare`. A key that a limit left null is listed in `undecided`."""
 
     first: dict[str, Any]
     second: dict[str, Any]
@@ -56,7 +56,7 @@ class Comparison(ModelVerdicts):
 
 
 class EquationVerdicts(NamedTuple):
-    """What the equations say. Each list has an entry for each model; `holds` is whether the other satisfies its own."""
+    """Each list has an entry for each model. `holds` says whether the other model satisfies its equations."""
 
     freedom: list[int | None]
     equal: bool | None

@@ -1,4 +1,4 @@
-"""The columns of `graphs` for a graph that the census does not hold. Each may raise LimitReached."""
+"""Compute the columns of `graphs` for a graph that the census does not hold. Each may raise LimitReached."""
 
 from collections.abc import Callable
 from typing import Any

@@ -1,4 +1,4 @@
-"""The numbers of values of a lookup's parameters: stored, or computed within the lookup's limits."""
+"""Find how many values each parameter can take: in the census, or by computing within the lookup's limits."""
 
 from collections.abc import Callable
 

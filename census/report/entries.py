@@ -1,4 +1,4 @@
-"""The entries of a lookup's lists of parameters, total effects and defined quantities."""
+"""A lookup lists its parameters, total effects and defined quantities as entries of these types."""
 
 from collections.abc import Sequence
 from typing import NotRequired, TypedDict
@@ -13,7 +13,7 @@ NO_FORMULA = "some formulas passed the limit on work or on length"
 
 
 class Quantity(TypedDict):
-    """`degree` counts its values, and `degree_up_to_sign` those that differ by more than latent variables' signs.
+    """A quantity takes `degree` values, of which `degree_up_to_sign` differ by more than latent variables' signs.
 
     `formula` gives the only value, `formula_up_to_sign` one of two that differ in sign, and `polynomial` has several
     as its roots in x. `reason` names the method of a mixed graph's formula, with its `instruments` and what is `given`.
@@ -32,7 +32,7 @@ class Quantity(TypedDict):
 
 
 class CellName(TypedDict):
-    """A place in a model's table. Groups count from 1, and are named only if there are several."""
+    """This names a cell of a model's table. Groups count from 1, and are named only if there are several."""
 
     kind: str
     nodes: list[str]

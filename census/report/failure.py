@@ -1,4 +1,4 @@
-"""A failure as a message for the terminal or the browser."""
+"""Turn a failure into a message for the terminal or the browser."""
 
 from census.errors import InputError
 

@@ -1,4 +1,4 @@
-"""A user's question about a fibre: reads the point or the matrix, and has the worker answer it."""
+"""Read the point or the matrix whose fibre a user asks for, and have the worker describe that fibre."""
 
 import os
 from contextlib import closing

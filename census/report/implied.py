@@ -1,4 +1,4 @@
-"""The `constraints` of a lookup: read from the census, found exhaustively, or listed in polynomial time."""
+"""List a model's constraints: from the census, by an exhaustive search, or in polynomial time."""
 
 from collections.abc import Iterable, Sequence
 from typing import TypedDict
@@ -38,8 +38,10 @@ class VermaEntry(Sides):
 
 
 class Constraints(TypedDict):
-    """`untested` counts the degrees of freedom that the lists leave, and `from_restrictions` those among them that
-    fixed values and equalities give. docs/constraints.md explains the other keys."""
+    """The lists leave `untested` degrees of freedom. Of those, fixed values and equalities give `from_restrictions`.
+
+    docs/constraints.md explains the other keys.
+    """
 
     independences: list[IndependenceEntry]
     minors: list[BoundEntry]
@@ -82,7 +84,7 @@ def _verma(named: NamedGraph, ancestral: Sequence[int], blocks: Sequence[int], m
     return VermaEntry(rows=names_of(named, minor.rows), columns=names_of(named, minor.columns), chain=chain, graph=None)
 
 
-def _small(named: NamedGraph, minors: Iterable[Minor], verma: list[VermaEntry], untested: int) -> Constraints:
+def _from_minors(named: NamedGraph, minors: Iterable[Minor], verma: list[VermaEntry], untested: int) -> Constraints:
     independences, bounds = [], []
     for minor in sorted(minors, key=lambda minor: (minor.order, *map(list, map(members, minor)))):
         if statement := minor.independence:
@@ -109,7 +111,7 @@ def stored_constraints(named: NamedGraph, row: Row, from_class: Sequence[int]) -
         if chain_to(named.graph, blocks[-1]) != chain_to(witness, blocks[-1]):
             verma[-1]["graph"] = graph_record(NamedGraph(witness, named.names))
     minors = [minor(entry) for entry in row["minors"] if entry["needed"]]
-    return _small(named, minors, verma, row["degrees_of_freedom"] - row["verma_rank"])
+    return _from_minors(named, minors, verma, row["degrees_of_freedom"] - row["verma_rank"])
 
 
 def exhaustive_constraints(named: NamedGraph, freedom: int) -> Constraints:
@@ -121,7 +123,9 @@ def exhaustive_constraints(named: NamedGraph, freedom: int) -> Constraints:
         for each, _, needed in found.verma
         if needed
     ]
-    return _small(named, [entry.minor for entry in found.minors if entry.needed], verma, freedom - found.ranks[-1])
+    return _from_minors(
+        named, [entry.minor for entry in found.minors if entry.needed], verma, freedom - found.ranks[-1]
+    )
 
 
 def local_constraints(model: Model | NamedGraph, freedom: int | None, thorough: bool = False) -> Constraints:

@@ -1,4 +1,4 @@
-"""The class of a lookup's graph: stored with it, or on 6 nodes found from its fingerprint."""
+"""Find the class of a lookup's graph. It is stored with the graph, or on 6 nodes follows from a fingerprint."""
 
 from itertools import combinations
 

@@ -1,4 +1,4 @@
-"""What a user asks of a model beyond its keys: total effects, and whether an adjustment set is valid for them."""
+"""Read what a user asks of a model: total effects, and whether an adjustment set is valid for them."""
 
 from collections.abc import Iterable, Sequence
 from itertools import product

@@ -1,4 +1,4 @@
-"""A lookup's result: all that is known of one model, from an explicit list of sections."""
+"""Build the result of a lookup, from an explicit list of sections."""
 
 import time
 from collections.abc import Collection, Iterable
@@ -71,7 +71,7 @@ class Lookup(
     likelihood.LikelihoodKeys,
     geometry.GeometryKeys,
 ):
-    """The JSON of `census lookup`, except that its formulas are trees. `limits` explains each of `undecided`."""
+    """This is the JSON of `census lookup`, but with formulas as trees. `limits` explains each key of `undecided`."""
 
     graph: dict[str, list]
     notes: NotRequired[list[str]]

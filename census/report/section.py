@@ -1,4 +1,4 @@
-"""What a section of a lookup declares, and what it hands back."""
+"""A section of a lookup declares its keys and its needs, and hands back findings."""
 
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
@@ -8,7 +8,7 @@ from census.report.subject import Subject
 
 
 class Findings(NamedTuple):
-    """A section's `values`, by key. `stopped` has the limit that left a key null or incomplete."""
+    """A section found these `values`, by key. `stopped` has the limit that left a key null or incomplete."""
 
     values: Mapping[str, Any]
     stopped: Mapping[str, LimitReached] = {}
@@ -28,7 +28,7 @@ def is_any_model(subject: Subject) -> bool:
 
 
 class Section(NamedTuple):
-    """Some keys of a lookup, for the models that it `covers`. A key that no section gives for a model is null.
+    """A section gives some keys, for the models that it `covers`. A key that no section gives for a model is null.
 
     `compute` is a module's function of a subject and the keys wanted. It changes nothing, and imports heavy libraries
     only when it needs them. If it raises LimitReached, all its keys are undecided.

@@ -1,4 +1,4 @@
-"""Sets, paths, constraints and graphs as text, in the user's names."""
+"""Write sets, paths, constraints and graphs as text, in the user's names."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

@@ -1,4 +1,4 @@
-"""The model that a lookup is about, with its place in the census and the lookup's limits."""
+"""The subject of a lookup is its model, with that model's place in the census and the limits on the search."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -24,7 +24,7 @@ NOT_QUICK = "a quick report leaves out what takes seconds"
 
 
 class Subject:
-    """What a lookup's sections share. If `thorough`, they also try what takes seconds, within `timeout`."""
+    """The sections of a lookup share one subject. If it is `thorough`, they also try what takes seconds."""
 
     def __init__(
         self,

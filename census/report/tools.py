@@ -1,4 +1,4 @@
-"""The trek rule, mixed components and separations, in the user's names, as their commands print them in JSON."""
+"""Apply the trek rule, and find mixed components and separations. Each result is its command's JSON."""
 
 from collections.abc import Iterable, Sequence
 from itertools import combinations_with_replacement, islice

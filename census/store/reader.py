@@ -1,4 +1,4 @@
-"""Reading a census. No file is read before its checksum has been compared with the manifest's."""
+"""A `Census` reads the stored tables. No file is read before its checksum has been compared with the manifest's."""
 
 import os
 import re
@@ -30,7 +30,7 @@ def fetch_rows(result: duckdb.DuckDBPyConnection) -> list[Row]:
 
 
 def without_ending(query: str) -> str:
-    """DuckDB wraps a relation's text in brackets, and misses a last semicolon if a comment follows it."""
+    """Drop a query's final semicolons. DuckDB brackets the text, and misses one that a comment follows."""
     encoded = query.encode()
     starts = [start for start, kind in duckdb.tokenize(query) if kind != duckdb.token_type.comment]
     while encoded.startswith(b";", starts[-1]):
@@ -47,7 +47,7 @@ def census_directory(directory: str | os.PathLike[str] | None) -> Path:
 
 
 class Census:
-    """The census in `directory`, else in $CENSUS_DATA, else the release. Use each instance from one thread."""
+    """Open the census in `directory`, else in $CENSUS_DATA, else the release. Use each instance from one thread."""
 
     def __init__(self, directory: str | os.PathLike[str] | None = None) -> None:
         self.directory = census_directory(directory)
@@ -164,7 +164,7 @@ _connected: WeakSet[Census] = WeakSet()
 
 
 def _abandon_connections() -> None:
-    """A forked child lacks its parent's DuckDB threads, so using or even closing a connection could hang it."""
+    """Forget the connections in a forked child. It lacks DuckDB's threads, so even closing one could hang it."""
     import ctypes
 
     while _connected:

@@ -1,1 +1,1 @@
-"""The parts of a lookup's record, a module for each group of keys."""
+"""Each module here computes one group of a lookup's keys."""

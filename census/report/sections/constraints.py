@@ -1,4 +1,4 @@
-"""The constraints that test a model."""
+"""List the constraints that test a model."""
 
 from collections.abc import Collection
 from typing import TypedDict

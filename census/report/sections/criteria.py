@@ -1,4 +1,4 @@
-"""Which graphical criteria identify every edge, and what keeps the graph from being globally identifiable."""
+"""Find which graphical criteria identify every edge, and what keeps a graph from being globally identifiable."""
 
 from collections.abc import Collection
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""The model's constraints as determinants of small matrices, from the census or from the graph itself."""
+"""Write the constraints as determinants of small matrices, from the census or from the graph itself."""
 
 from collections.abc import Collection, Sequence
 from typing import TypedDict
@@ -10,28 +10,28 @@ from census.graph.mixed import MixedGraph
 from census.report.section import Findings, Section, keys_of
 from census.report.subject import Subject
 
-# How many covariances and zeros all the matrices may hold, in a quick lookup and in a thorough one.
+# All the matrices together may hold this many covariances and zeros, in a quick lookup and in a thorough one.
 _QUICK_LENGTH, _THOROUGH_LENGTH = 2_000, 200_000
 # Up to this size a graph that the half-trek criterion fails on is replaced by a subgraph with the same constraints.
 _LARGEST_THINNED = 30
 
 
 class MinorEntry(TypedDict):
-    """det Σ[rows, columns], with the variables in this order."""
+    """This stands for det Σ[rows, columns], with the variables in this order."""
 
     rows: list[str]
     columns: list[str]
 
 
 class DeterminantEntry(TypedDict):
-    """The determinant of `matrix`, in which None stands for 0."""
+    """The determinant of `matrix` is zero. An entry None stands for 0."""
 
     matrix: list[list[MinorEntry | None]]
     formula: Formula
 
 
 class DeterminantList(TypedDict):
-    """It is `complete` if it has an equation for each degree of freedom. `omitted` counts those past the limit."""
+    """A `complete` list has an equation for each degree of freedom. `omitted` counts those past the limit."""
 
     equations: list[DeterminantEntry]
     complete: bool

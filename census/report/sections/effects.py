@@ -1,4 +1,4 @@
-"""The total effects that were asked about: their adjustment sets and instruments, and whether they are identified."""
+"""Find whether each total effect that was asked about is identified, with its adjustment sets and instruments."""
 
 from collections.abc import Collection
 

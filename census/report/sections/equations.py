@@ -1,4 +1,4 @@
-"""How to estimate each equation alone: by regression, or by two-stage least squares."""
+"""Find how to estimate each equation alone: by regression, or by two-stage least squares."""
 
 from collections.abc import Collection
 from typing import TypedDict
@@ -9,7 +9,7 @@ from census.report.subject import Subject
 
 
 class EquationEntry(TypedDict):
-    """A `causal.equations.Equation` in the user's names."""
+    """This is a `causal.equations.Equation` in the user's names."""
 
     head: str
     method: str

@@ -1,4 +1,4 @@
-"""The models on the same variables that imply the same equations: from the census, or else found by a search."""
+"""List the models on the same variables that imply the same equations: from the census, or else by a search."""
 
 from collections.abc import Collection, Iterable
 from typing import TypedDict
@@ -12,7 +12,7 @@ from census.report.section import Findings, Section, is_any_model, keys_of
 from census.report.subject import Subject
 from census.store.tables.class_properties import LISTED_MEMBERS
 
-# The work of a thorough search, and the most that a quick one may earn by its discoveries.
+# A thorough search may do the first amount of work. A quick one may earn up to the second by its discoveries.
 _THOROUGH_WORK, _QUICK_RESERVE = 2_500_000, 200_000
 
 
@@ -22,7 +22,7 @@ class Edges(TypedDict):
 
 
 class Equivalents(TypedDict):
-    """docs/constraints.md explains these keys. Only the census knows the first four."""
+    """docs/constraints.md explains these keys, of which the first four are known only for a graph in the census."""
 
     total: int | None
     fewest_edges: int | None

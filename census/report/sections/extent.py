@@ -1,4 +1,4 @@
-"""How much of its variety a graph's model fills, and the inequality that cuts it out if it is only a part."""
+"""Find how much of its variety a graph's model fills, and the inequality that cuts it out if it is only a part."""
 
 from collections.abc import Collection
 from contextlib import suppress
@@ -30,7 +30,7 @@ class ExtentKeys(TypedDict, total=False):
 
 
 class StoredModel(NamedTuple):
-    """A graph's row of `model_classes`. Unless it fills its variety, the user's node v is node images[v] there."""
+    """`row` is from `model_classes`. Unless the model fills its variety, the user's node v is images[v] there."""
 
     extent: str | None
     grounds: str | None

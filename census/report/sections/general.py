@@ -1,4 +1,4 @@
-"""Identification beyond mixed graphs: with latent variables, fixed values, equalities, means and groups."""
+"""Identify models beyond mixed graphs: with latent variables, fixed values, equalities, means and groups."""
 
 from collections.abc import Collection
 from typing import TYPE_CHECKING, TypedDict, get_args
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 class ReasonEntry(TypedDict):
-    """A pattern among `variables` that leaves `parameters` unidentified. `missing` more constraints would fix them."""
+    """A pattern among `variables` leaves `parameters` unidentified. `missing` more constraints would fix them."""
 
     kind: str
     variables: list[str]
@@ -34,7 +34,7 @@ class ReasonEntry(TypedDict):
 
 
 class DefaultEntry(CellName):
-    """A cell that the user did not write. It is free if `fixed` is None."""
+    """The defaults added this cell, which the user did not write. It is free if `fixed` is None."""
 
     fixed: float | None
 

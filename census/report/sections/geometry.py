@@ -1,4 +1,4 @@
-"""Whether the model's variety is smooth, and if not, a singular point with its tangent cone.
+"""Decide whether the model's variety is smooth, and if not, give a singular point with its tangent cone.
 
 The variety of a graph is the product of those of its connected parts, so each part is judged alone.
 """

@@ -1,4 +1,4 @@
-"""The vanishing ideal in the user's labels: from the census, or put together from the graph's connected parts."""
+"""Give the vanishing ideal in the user's labels: from the census, or put together from the connected parts."""
 
 from collections.abc import Collection, Iterable, Sequence
 from itertools import combinations

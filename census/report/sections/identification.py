@@ -1,4 +1,4 @@
-"""The columns of `graphs`: from the census if it has the graph, else from the same kernels."""
+"""Give the columns of `graphs`: from the census if it has the graph, and else from the kernels that built it."""
 
 from collections.abc import Callable, Collection
 from typing import Any, TypedDict

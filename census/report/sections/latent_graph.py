@@ -1,4 +1,4 @@
-"""The row of `latent_graphs` for a model that has one."""
+"""Find the model's row of `latent_graphs`, if it has one."""
 
 from collections.abc import Collection
 from typing import TypedDict, cast
@@ -10,7 +10,7 @@ from census.report.subject import Subject
 
 
 class LatentRow(TypedDict):
-    """It describes the covariances alone, with each factor scaled by its variance."""
+    """The row describes the covariances alone, with each factor scaled by its variance."""
 
     id: int
     observed: int

@@ -1,4 +1,4 @@
-"""The maximum likelihood degree, and whether the estimate exists."""
+"""Find the maximum likelihood degree, and whether the estimate exists."""
 
 from collections.abc import Collection
 from typing import TypedDict
@@ -20,7 +20,7 @@ from census.store.reader import Census
 from census.store.tables.existence import BARE_CYCLES, DIVERGING, IDENTIFIABLE, MISSED_PAIR, NOT_CLOSED, SUBGRAPH
 from census.store.tables.real_models import ALMOST_WHOLE, WHOLE
 
-# The critical points of one component at which a lookup gives up: about a second's work.
+# A lookup gives up on a component with more critical points than this, which take about a second to follow.
 REACH = 300
 _UNKNOWN = Degree(1, Method.LOWER_BOUND)
 

@@ -1,4 +1,4 @@
-"""Each parameter and total effect of a mixed graph: how many values it takes, and its formula or polynomial."""
+"""Count the values of each parameter and total effect of a mixed graph, and find its formula or polynomial."""
 
 import gc
 from collections.abc import Collection, Sequence

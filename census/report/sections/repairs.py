@@ -1,4 +1,4 @@
-"""The smallest changes that identify a model. A mixed graph gets them for each of its mixed components."""
+"""Find the smallest changes that identify a model. A mixed graph gets them for each of its mixed components."""
 
 from collections.abc import Callable, Collection
 from functools import partial
@@ -46,7 +46,7 @@ class ComponentRepairs(TypedDict):
 
 
 class ChangeEntry(TypedDict):
-    """Fix `parameters` at `value`, equate them or drop them; or add an indicator or an instrument for `variable`."""
+    """A change fixes `parameters` at `value`, equates or drops them, or gives `variable` an indicator or instrument."""
 
     kind: str
     parameters: list[CellName]
@@ -55,7 +55,7 @@ class ChangeEntry(TypedDict):
 
 
 class ModelRepair(TypedDict):
-    """An `identify.general.repairs.Repair` in the user's names, with the repaired model in lavaan's syntax."""
+    """This is an `identify.general.repairs.Repair` in the user's names, with the repaired model in lavaan's syntax."""
 
     changes: list[ChangeEntry]
     smallest: bool
