@@ -45,7 +45,7 @@ def test_each_graph_found_has_the_same_ideal():
 def test_a_finished_search_has_all_the_sparsest_graphs_of_the_census(release):
     finished = 0
     for g in (random_graph(seed, 5, 0.3 if seed % 2 else 0.2, 0.1, seed % 2) for seed in range(50)):
-        (row,) = Subject(NamedGraph.numbered(g), release, WORKER).stored_for_class("class_properties")
+        row = Subject(NamedGraph.numbered(g), release, WORKER).class_row("class_properties")
         if (found := alternatives(with_hidden(g), 60_000)).finished:
             assert sum(edge_count(each) == row["fewest_edges"] for each in found.graphs) == row["sparsest_members"]
             finished += 1
