@@ -70,7 +70,7 @@ def node_names(nodes: Nodes) -> list[str]:
     return [str(node) for node in nodes] if isinstance(nodes, Iterable) and not isinstance(nodes, str) else [str(nodes)]
 
 
-def effect_texts(effects: str | Iterable[str | tuple[Node, Node]] | None) -> list[str | list[str]]:
+def effect_list(effects: str | Iterable[str | tuple[Node, Node]] | None) -> list[str | list[str]]:
     """Return a list of the effects, each as its text or as the names of its cause and outcome."""
     given = [effects] if isinstance(effects, str) else effects or ()
     return [each if isinstance(each, str) else node_names(each) for each in given]

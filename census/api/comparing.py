@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 from census.api.arguments import Directory, GraphLike, model_of, resources
 from census.api.fitting import Result
+from census.comparison import compare as comparison
 from census.formats.options import ReadOptions, shared_kinds
 from census.model.table import Model
 from census.render.comparison import describe
 from census.render.document import Block
 from census.render.html import html
-from census.report import comparison
 from census.report.subject import DEFAULT_TIMEOUT
 
 

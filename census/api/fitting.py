@@ -9,7 +9,7 @@ from census.api.arguments import (
     Frame,
     GraphLike,
     Node,
-    effect_texts,
+    effect_list,
     model_of,
     named_graph,
     resources,
@@ -91,7 +91,7 @@ def fit(
     reading = ReadOptions(format, growth, std_lv, orthogonal, meanstructure, shared_kinds(group_equal))
     options = DataOptions(sample_size, group, missing, drop_incomplete, decimal)
     model, samples = fitting.read_for_fit(lambda reading: model_of(graph, reading), reading, data, options)
-    asked = question_of(model, effect_texts(effects)).effects
+    asked = question_of(model, effect_list(effects)).effects
     result = fitting.fit(model, samples, Budget(resources.worker, timeout), asked)
     return Result(result, describe(result, full))
 

@@ -16,7 +16,7 @@ from census.api.arguments import (
     HasModel,
     Node,
     Nodes,
-    effect_texts,
+    effect_list,
     model_of,
     node_names,
     resources,
@@ -214,7 +214,7 @@ def lookup(
     )
     keys = listed_keys(only)
     question = question_of(
-        model, effect_texts(effects), adjust if isinstance(adjust, str | None) else node_names(adjust)
+        model, effect_list(effects), adjust if isinstance(adjust, str | None) else node_names(adjust)
     )
     thorough, seconds = full or keys is not None or timeout is not None, DEFAULT_TIMEOUT if timeout is None else timeout
     subject = Subject(model, resources.census(data), resources.worker, seconds, question, thorough)

@@ -14,8 +14,8 @@ from census.geometry.explicit_solution import has_explicit_solution
 from census.graph.label import decode
 from census.graph.mixed import MixedGraph
 from census.identify.degree import is_finite_to_one
-from census.identify.rational import positive_definite
 from census.kernels.jit import Matrix
+from census.model.rational import positive_definite
 from census.store.laws import Unchecked, broken_laws
 from census.store.reader import Census, Row
 from census.store.sample import sample_rows

@@ -8,9 +8,10 @@ from itertools import combinations
 from flint import arb, arb_mat, ctx
 
 from census.errors import InputError
+from census.formats.points import read_point
 from census.graph.label import LARGEST_CLASSIFIED, decode
 from census.graph.mixed import MixedGraph, NamedGraph
-from census.identify.rational import RationalPoint, exact, read_point
+from census.model.rational import RationalPoint, exact
 from census.store.laws import Unchecked, first_faults
 from census.store.reader import Census
 from census.store.sample import sample_rows

@@ -8,7 +8,7 @@ from census.algebra.multiplicity import Multiplicities
 from census.algebra.polynomial import covariance_pairs, covariance_ring, from_text, identity
 from census.algebra.substitution import System, ordered_plans
 from census.graph.label import decode, node_count
-from census.identify.rational import positive_definite
+from census.model.rational import positive_definite
 from census.store.laws import SMALL_CLASSES, Unchecked, broken_laws
 from census.store.reader import Census, Row
 from census.store.sample import sample_rows

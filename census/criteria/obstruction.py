@@ -1,7 +1,6 @@
 """Why a graph is not globally identifiable: a directed cycle, or the subgraph of Theorem 7.3."""
 
-from collections.abc import Mapping
-from typing import Any, Literal, NotRequired, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from census.criteria.global_id import obstruction
 from census.graph.mixed import NamedGraph
@@ -25,10 +24,3 @@ def named_obstruction(named: NamedGraph) -> Obstruction | None:
         sink = next(node for node in members(nodes) if not graph.children[node] & nodes)
         return {"kind": "subgraph", "nodes": [names[node] for node in members(nodes)], "sink": names[sink]}
     return None
-
-
-def describe_obstruction(found: Mapping[str, Any]) -> str:
-    nodes = found["nodes"]
-    if found["kind"] == "cycle":
-        return f"the cycle {' -> '.join([*nodes, nodes[0]])}"
-    return f"{', '.join(nodes)} are connected by bidirected edges and all lead to {found['sink']}"

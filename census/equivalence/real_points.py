@@ -11,11 +11,11 @@ from census.equivalence.algebraic import YES, solvable
 from census.graph.mixed import MixedGraph
 from census.graph.structure import closure, union_over
 from census.identify.degree import EFFORTS
-from census.identify.rational import RationalPoint, covariance_at, positive_definite, random_point, submatrix
 from census.kernels.bits import members, size
 from census.kernels.field import PRIME
 from census.kernels.jit import Matrix
 from census.kernels.sampling import mix, model_point
+from census.model.rational import RationalPoint, covariance_at, positive_definite, random_point, submatrix
 
 
 def spread_point(graph: MixedGraph, seed: int, radius: int) -> RationalPoint:

@@ -26,8 +26,8 @@ from census.graph.decompose import mixed_components
 from census.graph.label import LARGEST_WITH_ID, encode
 from census.graph.mixed import MixedGraph, inverse_permutation
 from census.identify.degree import dimension, identification, is_finite_to_one, parameter_count
-from census.identify.rational import RationalPoint, covariance_at
 from census.kernels.bits import size
+from census.model.rational import RationalPoint, covariance_at
 
 # The limit on a search among the subgraphs of an unidentified graph.
 MAX_SUBGRAPHS = 1000

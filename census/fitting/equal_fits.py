@@ -24,8 +24,8 @@ def _rounded(matrix: np.ndarray) -> np.ndarray:
 
 def solve_rounded(graph: MixedGraph, structure: np.ndarray, errors: np.ndarray) -> list[dict[Edge, float]] | None:
     """Return every real Λ with the covariance matrix of I − Λ and Ω, whose entries are fractions."""
-    from census.identify.rational import RationalPoint, covariance_at
     from census.identify.real import real_coefficients
+    from census.model.rational import RationalPoint, covariance_at
 
     entries = [(a, b) for a in range(graph.n) for b in range(a, graph.n)]
     point = RationalPoint(

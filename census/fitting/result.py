@@ -2,6 +2,7 @@
 
 from typing import Any, Literal, NotRequired, TypedDict
 
+from census.formats.edges import GraphRecord
 from census.model.table import Kind
 
 
@@ -131,7 +132,7 @@ class GroupFit(TypedDict):
 
 
 class FitResult(TypedDict):
-    graph: dict[str, Any]
+    graph: GraphRecord
     sample_size: int
     parameters: list[Parameter]
     fixed: list[Fixed]

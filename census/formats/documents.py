@@ -1,7 +1,7 @@
 """JSON: SEMID's matrices, networkx's node-link data, and the `graph` of a lookup."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from census.errors import InputError, excerpt
@@ -102,7 +102,7 @@ def _read_record(document: Document) -> Model:
         return builder.build()
     from census.formats import lavaan
 
-    def edges(record: Document) -> tuple[set, set]:
+    def edges(record: Mapping[str, Any]) -> tuple[set, set]:
         return set(map(tuple, record.get("directed", ()))), set(map(frozenset, record.get("bidirected", ())))
 
     model = lavaan.read(_expect(document["lavaan"], str, "`lavaan`"))
@@ -140,7 +140,7 @@ def read(text: str) -> Model:
     raise InputError("the JSON has neither SEMID's `L` and `O` nor a graph's `nodes`")
 
 
-def _dump(document: Document) -> str:
+def _dump(document: Mapping[str, Any]) -> str:
     """Return JSON with a line for each key, and for each row of a list of lists or objects."""
 
     def lines(value: Any) -> str:

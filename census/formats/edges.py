@@ -8,7 +8,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
+from typing import NotRequired, TypedDict
 
 from census.errors import InputError, excerpt
 from census.formats.builder import BACK, BOTH, FORWARD, Builder, mark_refusal, refusal
@@ -146,10 +146,19 @@ def beyond_diagram(model: Model) -> str | None:
     return None
 
 
-def graph_record(named: Model | NamedGraph) -> dict[str, Any]:
-    """Return the key `graph` of a lookup. Where the edges do not say all, `lavaan` has the whole model."""
+class GraphRecord(TypedDict):
+    """Results name their model in this form. Where the edges do not say all, `lavaan` has the whole model."""
+
+    nodes: list[str]
+    directed: list[list[str]]
+    bidirected: list[list[str]]
+    latent: NotRequired[list[str]]
+    lavaan: NotRequired[str]
+
+
+def graph_record(named: Model | NamedGraph) -> GraphRecord:
     names, (graph, latent) = named.names, _diagram(named)
-    record: dict[str, Any] = {
+    record: GraphRecord = {
         "nodes": list(names),
         "directed": [[names[tail], names[head]] for tail, head in graph.directed],
         "bidirected": [[names[a], names[b]] for a, b in graph.bidirected],

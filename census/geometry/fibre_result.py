@@ -1,8 +1,9 @@
 """The result of `census fibre`, which is also its JSON. docs/real.md explains each key."""
 
-from typing import Any, TypedDict
+from typing import TypedDict
 
 from census.algebra.formula import Formula
+from census.formats.edges import GraphRecord
 
 
 class Solution(TypedDict):
@@ -34,7 +35,7 @@ class LearningCoefficient(TypedDict):
 
 
 class FibreResult(TypedDict):
-    graph: dict[str, Any]
+    graph: GraphRecord
     covariance: list[list[str]]
     in_model: bool | None
     dimension: int

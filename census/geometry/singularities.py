@@ -19,10 +19,10 @@ from census.algebra.work_limit import WorkLimit
 from census.constraints.minors import generic_covariance
 from census.errors import LimitReached
 from census.graph.mixed import MixedGraph
-from census.identify.rational import positive_definite
 from census.kernels.field import PRIME
 from census.kernels.linalg import inverse
 from census.kernels.sampling import draw
+from census.model.rational import positive_definite
 
 SEARCHED_POINTS = 300
 # Longer generators are tested at the identity alone.

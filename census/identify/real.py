@@ -23,18 +23,10 @@ from census.graph.label import LARGEST_WITH_ID, pair_count
 from census.graph.mixed import Edge, MixedGraph, inverse_permutation
 from census.graph.structure import half_trek_reach
 from census.identify.degree import identification
-from census.identify.rational import (
-    FibreSize,
-    RationalPoint,
-    Witness,
-    component_covariances,
-    covariance_at,
-    moments_of,
-    positive_definite,
-    random_point,
-)
+from census.identify.rational import FibreSize, Witness, component_covariances
 from census.kernels.bits import members, size
 from census.kernels.sampling import mix
+from census.model.rational import RationalPoint, covariance_at, moments_of, positive_definite, random_point
 
 # The points tried on one mixed component before it is given up.
 ATTEMPTS = 400

@@ -13,7 +13,7 @@ from census.criteria.certificate import (
     Trek,
 )
 from census.criteria.definitions import CRITERIA
-from census.criteria.obstruction import describe_obstruction
+from census.render.criteria import describe_obstruction
 
 
 def _braces(nodes: Iterable[str]) -> str:

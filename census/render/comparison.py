@@ -1,7 +1,7 @@
 """Put the comparison of two models into words."""
 
+from census.comparison.result import SIDES, Comparison, SeparatingPolynomial
 from census.render.document import Block, Code, Items, Link, Math, Paragraph, Styled, Table, Text
-from census.report.comparison_result import SIDES, Comparison, SeparatingPolynomial
 from census.report.statements import counted, minor_text
 
 _ANSWERS = {True: "yes", False: "no", None: "undecided within the limits"}

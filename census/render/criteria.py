@@ -1,7 +1,9 @@
 """Say which graphical criteria identify a model."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from census.criteria.definitions import CRITERIA
-from census.criteria.obstruction import describe_obstruction
 from census.render.document import Block, Items
 from census.report.record import Lookup
 
@@ -24,3 +26,10 @@ def describe(result: Lookup, full: bool) -> list[Block]:
     if obstruction := result.get("obstruction"):
         lines.append(f"Obstacle to global identifiability: {describe_obstruction(obstruction)}")
     return [Items(lines)] if lines else []
+
+
+def describe_obstruction(found: Mapping[str, Any]) -> str:
+    nodes = found["nodes"]
+    if found["kind"] == "cycle":
+        return f"the cycle {' -> '.join([*nodes, nodes[0]])}"
+    return f"{', '.join(nodes)} are connected by bidirected edges and all lead to {found['sink']}"

@@ -8,9 +8,10 @@ from flint import fmpq_mat
 
 from census.errors import InputError, LimitReached
 from census.fitting.data import read_covariance
+from census.formats.points import read_point
 from census.geometry.fibre_result import FibreResult
 from census.graph.mixed import NamedGraph
-from census.identify.rational import covariance_at, exact, positive_definite, read_point
+from census.model.rational import covariance_at, exact, positive_definite
 from census.worker import Worker
 
 

@@ -6,7 +6,7 @@ from typing import TypedDict
 from census.constraints.implications import Independence, implications
 from census.constraints.minors import Minor
 from census.constraints.rank_bounds import RankBound, rank_bound
-from census.formats.edges import graph_record
+from census.formats.edges import GraphRecord, graph_record
 from census.graph.label import decode
 from census.graph.mixed import NamedGraph
 from census.kernels.bits import mask_of, members
@@ -34,7 +34,7 @@ class BoundEntry(Sides):
 
 class VermaEntry(Sides):
     chain: list[dict[str, list[str]]]
-    graph: dict[str, list] | None
+    graph: GraphRecord | None
 
 
 class Constraints(TypedDict):

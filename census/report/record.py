@@ -7,7 +7,7 @@ from math import inf
 from typing import Any, NotRequired, cast
 
 from census.errors import InputError, LimitReached
-from census.formats.edges import graph_record
+from census.formats.edges import GraphRecord, graph_record
 from census.report.entries import QuantityKeys
 from census.report.large_models import findings_in_worker, is_large, tried_harder
 from census.report.section import Findings, Section
@@ -73,7 +73,7 @@ class Lookup(
 ):
     """This is the JSON of `census lookup`, but with formulas as trees. `limits` explains each key of `undecided`."""
 
-    graph: dict[str, list]
+    graph: GraphRecord
     notes: NotRequired[list[str]]
     undecided: list[str]
     limits: NotRequired[dict[str, str]]

@@ -9,7 +9,7 @@ from census.algebra.polynomial import coefficient_name
 from census.constraints.quotient import Quotient, symbolic_covariance
 from census.constraints.trek_rule import TrekRule, error_name, trek_factors, treks
 from census.errors import InputError, LimitReached
-from census.formats.edges import graph_record, name_text
+from census.formats.edges import GraphRecord, graph_record, name_text
 from census.graph.decompose import Component, mixed_components
 from census.graph.flow import trek_system
 from census.graph.mixed import NamedGraph
@@ -41,7 +41,7 @@ class Covariance(TypedDict):
 class Covariances(TypedDict):
     """`fixed` has the value of each symbol that the model fixes. With several groups, a suffix names the group."""
 
-    graph: dict[str, list]
+    graph: GraphRecord
     acyclic: bool
     covariances: list[Covariance]
     fixed: dict[str, Formula]
@@ -55,13 +55,13 @@ class Regression(TypedDict):
 class ComponentEntry(TypedDict):
     block: list[str]
     sources: list[str]
-    graph: dict[str, list]
+    graph: GraphRecord
     regressions: list[Regression]
     covariances: NotRequired[list[Covariance] | None]
 
 
 class Components(TypedDict):
-    graph: dict[str, list]
+    graph: GraphRecord
     components: list[ComponentEntry]
 
 

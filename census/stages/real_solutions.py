@@ -5,9 +5,9 @@ from typing import Any
 
 import pyarrow.compute as pc
 
+from census.formats.points import point_text
 from census.graph.label import LARGEST_CLASSIFIED, decode
 from census.graph.mixed import NamedGraph
-from census.identify.rational import point_text
 from census.identify.real import survey
 from census.stages import job
 from census.store.shards import read_shards, write_shard

@@ -3,13 +3,13 @@
 from io import BytesIO
 from typing import Any
 
+from census.comparison.compare import SIDES, compare
 from census.errors import InputError
 from census.formats.options import ReadOptions
 from census.formats.read import Source, model_from_text
 from census.model.table import Model
 from census.render import comparison
 from census.render.data import json_text
-from census.report.comparison import SIDES, compare
 from census.report.question import question_of
 from census.web.lookups import Site, worker
 from census.web.render import render

@@ -15,9 +15,9 @@ from census.graph.flow import trek_system
 from census.graph.label import encode, pair_count
 from census.graph.mixed import MixedGraph
 from census.identify.degree import dimension
-from census.identify.rational import RationalPoint, covariance_at, random_point
 from census.identify.tian import component_covariance, tian_step
 from census.kernels.field import PRIME
+from census.model.rational import RationalPoint, covariance_at, random_point
 from tests.support import graph, mixed_graphs, random_graph
 
 VERMA = "1->2, 1->3, 2->3, 3->4, 2<->4"

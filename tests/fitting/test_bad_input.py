@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 from census.errors import InputError
 from census.fitting.data import read_covariance
 from census.formats.edges import read_edges
-from census.identify.rational import covariance_at, point_text, positive_definite, read_point
+from census.formats.points import point_text, read_point
+from census.model.rational import covariance_at, positive_definite
 from tests.fitting.support import read_sample
 from tests.formats.support import EDITS, mangled, repeated
 from tests.support import ROOT

@@ -10,19 +10,13 @@ from hypothesis import strategies as st
 
 from census.checks.real_solutions import is_witness
 from census.errors import InputError
+from census.formats.points import point_text, read_point
 from census.graph.mixed import MixedGraph, NamedGraph
 from census.identify import real
 from census.identify.degree import identification
-from census.identify.rational import (
-    FibreSize,
-    covariance_at,
-    moments_of,
-    point_text,
-    positive_definite,
-    random_point,
-    read_point,
-)
+from census.identify.rational import FibreSize
 from census.identify.real import fibre_size, fibre_variety, real_coefficients, second_real_solution, survey
+from census.model.rational import covariance_at, moments_of, positive_definite, random_point
 from tests.support import graph, mixed_graphs
 
 THREE_CYCLE = graph("1->2, 2->3, 3->1")

@@ -15,7 +15,7 @@ from census.formats.edges import read_edges
 from census.graph.mixed import NamedGraph
 from census.graph.separation import d_separated
 from census.graph.walks import connecting_walk
-from census.identify.rational import covariance_at, random_point
+from census.model.rational import covariance_at, random_point
 from census.model.table import Model
 from tests.support import graph, mixed_graphs, random_graph
 

@@ -1,10 +1,10 @@
 from census.cli.options import Data, Graph, Json, Timeout, reads_models
 from census.cli.output import print_result
+from census.comparison.compare import compare
 from census.errors import InputError
 from census.formats.options import ReadOptions
 from census.formats.read import read_model
 from census.render.comparison import describe
-from census.report.comparison import compare
 from census.report.subject import DEFAULT_TIMEOUT
 from census.store.reader import Census
 from census.worker import Worker

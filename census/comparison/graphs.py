@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from census.comparison.result import Constraint, EquationVerdicts
 from census.constraints import computed_ideal
 from census.constraints.implications import local_independences
 from census.constraints.minors import Minor
@@ -16,7 +17,6 @@ from census.graph.mixed import MixedGraph, inverse_permutation
 from census.graph.structure import union_over
 from census.identify.degree import parameter_count
 from census.kernels.bits import members, size
-from census.report.comparison_result import Constraint, EquationVerdicts
 from census.report.placement import known_class
 from census.report.sections.ideal import ideal_of
 from census.report.sections.identification import degrees_of_freedom

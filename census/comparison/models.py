@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 
+from census.comparison.result import SIDES, Constraint, EquationVerdicts, ModelVerdicts
 from census.equivalence import contrast
 from census.errors import LimitReached
-from census.report.comparison_result import SIDES, Constraint, EquationVerdicts, ModelVerdicts
 from census.report.sections.general import verdict_of
 from census.report.statements import names_of
 from census.report.subject import Subject

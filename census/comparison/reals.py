@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from census.comparison.graphs import SEARCHED_IN_PROCESS, STOPPED, attempt, fills_variety, solved
+from census.comparison.result import SIDES, EquationVerdicts, ModelVerdicts, SeparatingPoint
 from census.equivalence import same_model
 from census.equivalence.algebraic import has_parameters
+from census.formats.points import point_text
 from census.graph.label import decode
 from census.graph.mixed import MixedGraph, inverse_permutation
-from census.identify.rational import RationalPoint, point_text
-from census.report.comparison_graphs import SEARCHED_IN_PROCESS, STOPPED, attempt, fills_variety, solved
-from census.report.comparison_result import SIDES, EquationVerdicts, ModelVerdicts, SeparatingPoint
+from census.model.rational import RationalPoint
 from census.report.sections.extent import stored_model
 from census.report.subject import Subject
 from census.store.tables.graphs import permutation_text

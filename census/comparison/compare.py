@@ -1,11 +1,11 @@
 """Compare two models on the same observed variables."""
 
+from census.comparison import graphs, models, reals
+from census.comparison.result import SIDES, Comparison, SeparatingPolynomial
 from census.errors import InputError, LimitReached
 from census.formats.edges import graph_record
 from census.graph.mixed import NamedGraph
 from census.model.table import Model
-from census.report import comparison_graphs, comparison_models, comparison_reals
-from census.report.comparison_result import SIDES, Comparison, SeparatingPolynomial
 from census.report.placement import placement
 from census.report.statements import counted, listed
 from census.report.subject import DEFAULT_TIMEOUT, Subject
@@ -43,8 +43,8 @@ def compare(
         aligned = theirs.graph.induced(list(map(second.names.index, first.names)))
         theirs = Subject(NamedGraph(aligned, first.names), census, worker, timeout, thorough=True)
     theirs.budget = ours.budget
-    equation_verdicts = comparison_graphs.equation_verdicts if are_graphs else comparison_models.equation_verdicts
-    model_verdicts = comparison_reals.model_verdicts if are_graphs else comparison_models.model_verdicts
+    equation_verdicts = graphs.equation_verdicts if are_graphs else models.equation_verdicts
+    model_verdicts = reals.model_verdicts if are_graphs else models.model_verdicts
     equations = equation_verdicts(ours, theirs)
     separating = [
         SeparatingPolynomial(vanishes_on=side, **constraint)

@@ -8,21 +8,22 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from census.algebra.formula import Formula
+from census.comparison.compare import compare
 from census.constraints.minors import generic_covariance
 from census.criteria.global_id import is_globally_identifiable
 from census.equivalence.same_model import fills_variety
 from census.errors import LimitReached
 from census.formats.edges import read_edges
+from census.formats.points import read_point
 from census.formats.read import model_from_text
 from census.graph.mixed import MixedGraph, NamedGraph
 from census.identify.degree import dimension
-from census.identify.rational import covariance_at, read_point
 from census.kernels.field import PRIME
+from census.model.rational import covariance_at
 from census.model.table import Model
 from census.render import comparison as words
 from census.render.data import plain
 from census.render.terminal import text
-from census.report.comparison import compare
 from census.worker import Worker
 from tests.support import mixed_graphs, random_graph
 

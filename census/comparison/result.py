@@ -1,8 +1,9 @@
 """These types make up the result of a comparison."""
 
-from typing import Any, Literal, NamedTuple, NotRequired, TypeAlias, TypedDict
+from typing import Literal, NamedTuple, NotRequired, TypeAlias, TypedDict
 
 from census.algebra.formula import Formula
+from census.formats.edges import GraphRecord
 
 Side: TypeAlias = Literal["first", "second"]
 SIDES: tuple[Side, Side] = ("first", "second")
@@ -41,8 +42,8 @@ class ModelVerdicts(TypedDict):
 class Comparison(ModelVerdicts):
     """This is the JSON of `census compare`. A key that a limit left null is listed in `undecided`."""
 
-    first: dict[str, Any]
-    second: dict[str, Any]
+    first: GraphRecord
+    second: GraphRecord
     notes: list[str]
     degrees_of_freedom: list[int | None]
     class_ids: list[int | None] | None
