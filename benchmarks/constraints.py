@@ -13,13 +13,14 @@ import sympy
 
 import census
 from benchmarks.timing import BARE_DUCKDB, CENSUS, Figure, cpu_seconds, process_seconds
-from census.constraints.minors import generic_covariance, vanishing_minors
+from census.constraints.minors import vanishing_minors
 from census.formats.write import write_text
 from census.graph.flow import trek_system
 from census.graph.mixed import MixedGraph, NamedGraph
 from census.graph.separation import d_separated, minimal_separator
 from census.identify.degree import dimension
 from census.kernels.bits import mask_of
+from census.model.modular import generic_covariance
 from census.report.implied import local_constraints
 from tests.support import random_graph
 

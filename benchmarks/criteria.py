@@ -16,7 +16,7 @@ from benchmarks.timing import Figure, cpu_seconds
 from census.criteria.batch import missed_edges
 from census.criteria.definitions import CRITERIA
 from census.criteria.latent_halftrek import is_latent_half_trek_identifiable
-from census.criteria.search import Search
+from census.criteria.search import CriteriaSearch
 from census.formats.documents import write_semid
 from census.graph.label import decode, encode
 from census.graph.mixed import MixedGraph, NamedGraph
@@ -87,7 +87,7 @@ def _hard_graphs(acyclic: bool) -> Iterator[MixedGraph]:
 
 def _hard_seven_nodes() -> Iterator[Figure]:
     graphs = [*islice(_hard_graphs(True), 2), *islice(_hard_graphs(False), 2)]
-    searches = [Search(graph) for graph in graphs]
+    searches = [CriteriaSearch(graph) for graph in graphs]
     ours = cpu_seconds(lambda: [search.progress(name) for search in searches for name in CRITERIA]) / len(graphs)
     peer = semid("edgewiseTSID", graphs)
     note = _agreement(peer, [search.verdict("edgewise_trek_separation") for search in searches])

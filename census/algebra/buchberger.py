@@ -141,10 +141,10 @@ def staircase(ring: ModularRing, basis: list[ModularPolynomial]) -> list[int]:
         if too_many or degree(ring, monomials[position]) + 2 > largest_degree(ring):
             return monomials[:0]
         for index in range(last_variables[position], ring.variables):
-            candidate, standard = monomials[position] + variable(ring, index), True
+            candidate, is_outside = monomials[position] + variable(ring, index), True
             for lead in leads:
-                standard = standard and not divides(ring, lead, candidate)
-            if standard:
+                is_outside = is_outside and not divides(ring, lead, candidate)
+            if is_outside:
                 monomials.append(candidate)
                 last_variables.append(index)
         position += 1

@@ -15,8 +15,8 @@ from census.algebra.engine import Ring
 from census.algebra.polynomial import Polynomial, distinct, identity
 from census.algebra.saturation import minimal_generators
 from census.algebra.saturation_proof import Slice, section_sizes
-from census.algebra.work_limit import WorkLimit
 from census.errors import LimitReached
+from census.work_limit import WorkLimit
 
 # Weights that differ by 1 order the terms of one degree, and never upset the order of degrees.
 _LIGHT, _HEAVY = 1000, 1001

@@ -14,8 +14,8 @@ from typing import Any
 
 from flint import fmpq, fmpq_mat, fmpq_mpoly_ctx, fmpz_poly
 
-from census.algebra.work_limit import WorkLimit
 from census.libraries import importing
+from census.work_limit import WorkLimit
 
 # Sage makes two folders that we never use. The first would need a home that can be written, so it is given one that
 # exists. The second would stay behind whenever a worker is killed, so it goes before the long import begins.
@@ -175,24 +175,29 @@ class Basis:
         return fmpz_poly(list(map(int, self._of_leads("hilb", 1))))
 
     @cached_property
-    def _standard(self) -> dict[Any, Any]:
+    def _monomial_basis(self) -> dict[Any, Any]:
         return {monomial.exponents()[0]: monomial for monomial in self._of_leads("kbase")}
 
-    def standard_monomials(self) -> list[Exponents]:
+    def quotient_monomials(self) -> list[Exponents]:
         """Return a basis of the quotient ring, for a rational ideal with finitely many solutions."""
-        return list(map(tuple, self._standard))
+        return list(map(tuple, self._monomial_basis))
 
     def _coordinates(self, elements: Sequence[Any]) -> fmpq_mat:
-        result, row_of = fmpq_mat(len(self._standard), len(elements)), {m: i for i, m in enumerate(self._standard)}
+        result, row_of = (
+            fmpq_mat(len(self._monomial_basis), len(elements)),
+            {m: i for i, m in enumerate(self._monomial_basis)},
+        )
         for column, element in enumerate(elements):
             for exponents, value in element.reduce(self._elements).dict().items():
                 result[row_of[exponents], column] = _fraction(value)
         return result
 
     def coordinates(self, polynomials: Sequence[Any]) -> fmpq_mat:
-        """Return a column for each polynomial, with its remainder's coefficients of the standard monomials."""
+        """Return a column for each polynomial, with its remainder's coefficients of the `quotient_monomials`."""
         return self._coordinates(list(map(self.ring._convert, polynomials)))
 
     def multiplication(self, polynomial: Any) -> fmpq_mat:
-        """Return the matrix by which a polynomial acts on the standard monomials."""
-        return self._coordinates([self.ring._convert(polynomial) * monomial for monomial in self._standard.values()])
+        """Return the matrix by which a polynomial acts on the `quotient_monomials`."""
+        return self._coordinates(
+            [self.ring._convert(polynomial) * monomial for monomial in self._monomial_basis.values()]
+        )

@@ -12,12 +12,11 @@ from census.algebra.polynomial import Polynomial, minor, multidegree, normalised
 from census.algebra.substitution import Plan, System
 from census.algebra.supports import monomial_count
 from census.algebra.vanishing import vanishing_by_order
-from census.algebra.work_limit import WorkLimit
 from census.errors import LimitReached
 from census.graph.mixed import MixedGraph
 from census.kernels.bits import members
-from census.kernels.field import PRIME
-from census.kernels.sampling import model_point
+from census.model.modular import generic_covariance
+from census.work_limit import WorkLimit
 
 # Vanishing minors up to this order start the saturation, which then prefers them as generators.
 _SEED_ORDER = 3
@@ -52,7 +51,7 @@ def _complete(generators: Sequence[Polynomial], n: int, method: str) -> Ideal:
 
 
 def _vanishing_minors(graph: MixedGraph) -> Iterator[Polynomial]:
-    sigma = model_point(graph.parents, graph.siblings, 0, PRIME)[2]
+    sigma = generic_covariance(graph)
     for found in islice(vanishing_by_order(sigma, (1 << graph.n) - 1), _SEED_ORDER):
         yield from (minor(graph.n, list(members(rows)), list(members(columns))) for rows, columns in found)
 

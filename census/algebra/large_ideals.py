@@ -13,7 +13,7 @@ from census.algebra.polynomial import Polynomial, all_minors, covariance_name, d
 from census.algebra.primality import PrimalityTest
 from census.algebra.saturation import GrowingIdeal, degree_of
 from census.algebra.substitution import System
-from census.algebra.work_limit import WorkLimit
+from census.work_limit import WorkLimit
 
 # Generators of high degree mostly come from the divisions that get this many shares of the work.
 _LARGE_SHARE = 3
@@ -31,14 +31,14 @@ class _Division:
     share: int = 1
     linear_in: int = 0
     without_unknowns: bool = False
-    bound: int = 2
+    degree: int = 2
     work: float = 0
 
     def precedence(self) -> float:
         return self.work + (0 if self.share > 1 else (_PENALTY - 1) * max(self.work - _PATIENCE, 0))
 
 
-class _Search:
+class _DivisionsInTurn:
     def __init__(self, system: System, limit: WorkLimit) -> None:
         unknowns = system.ring.names()[system.unknowns.start :]
         # With the variances before the covariances, Gröbner bases are several times smaller.
@@ -65,22 +65,22 @@ class _Search:
         if turn.without_unknowns:
             part = copy(self.ideal)
             part.generators = self.without_unknowns()
-            if part.divide(turn.divisor, turn.bound):
+            if part.divide(turn.divisor, turn.degree):
                 others = [generator for generator in held if any(generator.degrees()[: self._leading])]
                 self.ideal.generators = sorted([*others, *part.generators], key=lambda p: (degree_of(p), len(p)))
         else:
-            self.ideal.divide(turn.divisor, turn.bound, turn.linear_in)
-        self._limit.spend(turn.bound**3)
-        turn.work, turn.bound = turn.work + (left - self._limit.left) / turn.share, turn.bound + 1
+            self.ideal.divide(turn.divisor, turn.degree, turn.linear_in)
+        self._limit.spend(turn.degree**3)
+        turn.work, turn.degree = turn.work + (left - self._limit.left) / turn.share, turn.degree + 1
         # A new generator makes bases dearer, and opens the way to others in degrees that have been passed.
         for new in [generator for generator in self.ideal.generators if not any(generator is old for old in held)][:1]:
             for other in self._divisions:
-                if other is not turn and other.bound > (start := degree_of(new) + degree_of(other.divisor) + 1):
-                    other.bound, other.work = start, self.least_work
+                if other is not turn and other.degree > (start := degree_of(new) + degree_of(other.divisor) + 1):
+                    other.degree, other.work = start, self.least_work
 
 
 def prime_generators(system: System, limit: WorkLimit) -> list[Polynomial]:
-    search, test = _Search(system, limit), PrimalityTest(system.codimension - len(system.unknowns), limit)
+    search, test = _DivisionsInTurn(system, limit), PrimalityTest(system.codimension - len(system.unknowns), limit)
     small = (minor for minor in all_minors(system.graph.n) if degree_of(minor) <= 2 and not system.vanishes(minor))
     minors = list(map(search.ideal.homogeneous, small))
     untried: list[list[Polynomial]] = [[]]

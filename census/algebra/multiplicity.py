@@ -14,9 +14,12 @@ from flint import fmpz_mod_poly_ctx, fq_default_ctx, fq_default_poly_ctx, nmod_m
 
 from census.algebra.polynomial import Polynomial, all_minors, covariance_pairs
 from census.algebra.substitution import System
+from census.graph.label import LARGEST_CLASSIFIED
 from census.kernels.field import PRIME
 from census.kernels.sampling import draw
 
+# Only ideals on the largest classified size are too large, and there this dimension means a codimension of 2.
+LOWEST_DIMENSION = len(covariance_pairs(LARGEST_CLASSIFIED)) - 2
 _UNIVARIATE = fmpz_mod_poly_ctx(PRIME)
 
 

@@ -35,8 +35,13 @@ def covariance_pairs(n: int) -> tuple[tuple[int, int], ...]:
     return tuple(combinations_with_replacement(range(n), 2))
 
 
+def covariance_entries(sigma: Matrix) -> list[Any]:
+    """Return a symmetric matrix as a point: its entries in the order of the ring's variables."""
+    return [sigma[a][b] for a, b in covariance_pairs(len(sigma))]
+
+
 def identity(n: int) -> list[int]:
-    """Return the identity matrix as a point: its entries in the order of the ring's variables."""
+    """Return the identity matrix as a point."""
     return [int(a == b) for a, b in covariance_pairs(n)]
 
 
@@ -98,6 +103,12 @@ def all_minors(n: int) -> tuple[Polynomial, ...]:
     return tuple(minor(n, *pair) for sets in subsets for pair in combinations_with_replacement(sets, 2))
 
 
+@cache
+def principal_minors(n: int) -> tuple[Polynomial, ...]:
+    """Return the minors with equal rows and columns, the small ones first. All are positive on covariance matrices."""
+    return tuple(minor(n, nodes, nodes) for order in range(1, n + 1) for nodes in combinations(range(n), order))
+
+
 def multidegree(polynomial: Polynomial, n: int) -> tuple[int, ...]:
     """Return how often each node occurs in the first term; a variance counts twice."""
     degrees = [0] * n
@@ -116,7 +127,7 @@ def relabel(polynomial: Polynomial, images: Sequence[int]) -> Polynomial:
 
 def evaluate(polynomial: Polynomial, sigma: Matrix, prime: int) -> int:
     """Return the value modulo `prime` of a polynomial of `covariance_ring(len(sigma))`."""
-    return int(polynomial(*(int(sigma[a][b]) for a, b in covariance_pairs(len(sigma))))) % prime
+    return int(polynomial(*map(int, covariance_entries(sigma)))) % prime
 
 
 def to_text(polynomial: Polynomial) -> str:

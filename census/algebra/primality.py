@@ -17,10 +17,10 @@ from flint import fmpz_poly, nmod_poly
 from census.algebra.echelon import FLOAT_PRIME, echelon, reduced_rows, residue
 from census.algebra.polynomial import Polynomial
 from census.algebra.sections import Element, Sections, hilbert_numerator, monomials, pommaret_basis
-from census.algebra.work_limit import WorkLimit
 from census.kernels.jit import Matrix, kernel
 from census.kernels.linalg import determinant
 from census.kernels.native import compiled
+from census.work_limit import WorkLimit
 
 # A prime ideal fails on this many sections about once in 1,000 times, which costs work but not correctness.
 _SECTIONS_FACTORED = 16

@@ -9,7 +9,7 @@ from flint import nmod_mat
 
 from census.algebra.buchberger import buchberger
 from census.algebra.monomials import make_ring, variable
-from census.algebra.work_limit import WorkLimit
+from census.work_limit import WorkLimit
 
 # FLINT reduces this many entries of a matrix in the time that it takes to write one.
 _ENTRIES_A_TERM = 2

@@ -46,7 +46,7 @@ class Roots:
 
     def __init__(self, whole: Basis) -> None:
         self._reduced, context = whole, whole.ring.context
-        variables = [context.term(exp_vec=powers) for powers in whole.standard_monomials() if sum(powers) == 1]
+        variables = [context.term(exp_vec=powers) for powers in whole.quotient_monomials() if sum(powers) == 1]
         for base in count(1):
             form = sum((base**i * variable for i, variable in enumerate(variables)), context.constant(0))
             self._action = self._reduced.multiplication(form)
@@ -55,7 +55,7 @@ class Roots:
                 break
             if base == 2:
                 self._reduced = _radical(whole)
-        self.length, self.distinct = len(whole.standard_monomials()), self._action.nrows()
+        self.length, self.distinct = len(whole.quotient_monomials()), self._action.nrows()
         if self.length > self.distinct:
             self.polynomial = whole.multiplication(form).charpoly().numer()
 

@@ -18,7 +18,7 @@ from census.algebra.engine import Ring
 from census.algebra.polynomial import Polynomial, distinct
 from census.algebra.saturation_proof import obstacles
 from census.algebra.substitution import System
-from census.algebra.work_limit import WorkLimit
+from census.work_limit import WorkLimit
 
 
 def degree_of(polynomial: Polynomial) -> int:
@@ -55,18 +55,18 @@ class GrowingIdeal:
             kept += self._with_weight_of_z(1).basis(kept, self._limit if kept else None, degree).independent(group)
         self.generators = kept
 
-    def divide(self, divisor: Polynomial, bound: int, linear_in: int = 0) -> bool:
-        """Add the quotients by powers of `divisor` of members up to the degree `bound`. Return whether there are any.
+    def divide(self, divisor: Polynomial, highest: int, linear_in: int = 0) -> bool:
+        """Add the quotients by powers of `divisor` of members up to the degree `highest`. Say whether there are any.
 
         It is quicker to take only the members that are at most linear in the first `linear_in` variables.
         """
-        members = [generator for generator in self.generators if degree_of(generator) <= bound]
-        if len(members) < 2 or degree_of(divisor) >= bound:
+        members = [generator for generator in self.generators if degree_of(generator) <= highest]
+        if len(members) < 2 or degree_of(divisor) >= highest:
             return False
         *variables, z = self.ring.gens()
         members = [member for member in members if sum(member.monomial(0)[:linear_in]) < 2]
         members += [a * b for a, b in combinations_with_replacement(variables[:linear_in], 2)]
-        basis = self._with_weight_of_z(degree_of(divisor)).basis([*members, divisor - z], self._limit, bound)
+        basis = self._with_weight_of_z(degree_of(divisor)).basis([*members, divisor - z], self._limit, highest)
         multiples = basis.polynomials(
             lambda lead: lead[-1] and not (linear_in and sum(lead[:linear_in]) + lead[-1] > 1)
         )
@@ -84,10 +84,10 @@ def minimal_generators(polynomials: Sequence[Polynomial], limit: WorkLimit) -> l
 def saturated_generators(system: System, seeds: Sequence[Polynomial], limit: WorkLimit) -> list[Polynomial]:
     """Return minimal generators of the model's ideal. `seeds` are members of it, among them each covariance that is."""
     known = distinct([*(seed.project_to_context(system.ring) for seed in seeds), *system.equations])
-    ideal, bound = GrowingIdeal((*system.ring.names(), "y"), known, limit), 2
+    ideal, highest = GrowingIdeal((*system.ring.names(), "y"), known, limit), 2
     divisors = [ideal.y] * bool(system.unknowns) + list(map(ideal.homogeneous, system.divisors))
     while suspects := divisors and obstacles(ideal.generators, divisors, system.codimension, limit):
-        while not [divisor for divisor in suspects if ideal.divide(divisor, bound)]:
-            bound += 1
-            limit.spend(bound**3)
+        while not [divisor for divisor in suspects if ideal.divide(divisor, highest)]:
+            highest += 1
+            limit.spend(highest**3)
     return ideal.within(system.covariances)

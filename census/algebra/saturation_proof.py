@@ -15,9 +15,9 @@ from flint import fmpz_poly, nmod_mpoly_ctx
 
 from census.algebra.engine import Basis, Ring
 from census.algebra.polynomial import Polynomial
-from census.algebra.work_limit import WorkLimit
 from census.kernels.field import SMALL_PRIMES
 from census.kernels.sampling import draw
+from census.work_limit import WorkLimit
 
 # The largest section has this many more variables than the codimension.
 MAX_EXTRA_VARIABLES = 4

@@ -16,9 +16,9 @@ from flint import fmpz_poly
 
 from census.algebra.echelon import FLOAT_PRIME, reduced_rows, residue
 from census.algebra.polynomial import Polynomial
-from census.algebra.work_limit import WorkLimit
 from census.kernels.jit import Matrix, Vector, kernel
 from census.kernels.native import compiled
+from census.work_limit import WorkLimit
 
 # Combinations are reduced this many at a time, until some to spare add nothing: by chance, once in prime^spare.
 _COMBINATIONS, _SPARE = 16, 2
@@ -72,7 +72,7 @@ def _substitute(factors: Matrix, coefficients: Vector, images: Matrix, products:
     return residue(sums[starts[degree] :])
 
 
-class Form(NamedTuple):
+class DenseForm(NamedTuple):
     """A homogeneous polynomial on a section, with a coefficient for each of the `monomials` of its degree."""
 
     degree: int
@@ -86,7 +86,7 @@ class Sections:
         self._seed = seed
         self._terms: dict[int, tuple[Polynomial, Matrix, Vector]] = {}
 
-    def _restrict(self, polynomial: Polynomial, variables: int) -> Form:
+    def _restrict(self, polynomial: Polynomial, variables: int) -> DenseForm:
         ambient, degree = polynomial.context().nvars(), int(polynomial.total_degree())
         if id(polynomial) not in self._terms:
             # The ring's lexicographic order already sorts the terms as Horner's rule needs them.
@@ -97,9 +97,11 @@ class Sections:
         _, factors, coefficients = self._terms[id(polynomial)]
         images = _random([self._seed], variables, ambient).T.copy()
         starts = np.array([_start(variables, level) for level in range(degree + 2)])
-        return Form(degree, compiled(_substitute)(factors, coefficients, images, _products(variables, degree), starts))
+        return DenseForm(
+            degree, compiled(_substitute)(factors, coefficients, images, _products(variables, degree), starts)
+        )
 
-    def restrict(self, polynomials: Sequence[Polynomial], variables: int, limit: WorkLimit) -> list[Form]:
+    def restrict(self, polynomials: Sequence[Polynomial], variables: int, limit: WorkLimit) -> list[DenseForm]:
         limit.spend(sum(variables * _start(variables, int(p.total_degree()) + 1) for p in polynomials))
         return [self._restrict(polynomial, variables) for polynomial in polynomials]
 
@@ -139,8 +141,8 @@ def _reduce(
                     targets[term] = products[variable, targets[term]]
         for term in range(len(targets)):
             row, coefficient = np.uint32(targets[term] - first), coefficients[start + term]
-            for lane in range(_COMBINATIONS):
-                block[row, lane] -= coefficient * factors[lane]
+            for combination in range(_COMBINATIONS):
+                block[row, combination] -= coefficient * factors[combination]
 
 
 def _new_elements(
@@ -155,9 +157,9 @@ def _new_elements(
     for row, element in zip(previous, latest, strict=True):
         row[element.numbers - _start(variables, degree - 1)] = element.coefficients
     classes = np.array([element.last_variable for element in latest], int)
-    reducible, standard = np.flatnonzero(owners >= 0), np.flatnonzero(owners < 0)
+    reducible, irreducible = np.flatnonzero(owners >= 0), np.flatnonzero(owners < 0)
     lengths = np.array([len(element.numbers) for element in basis], int)
-    remainders = np.zeros((0, len(standard)))
+    remainders = np.zeros((0, len(irreducible)))
     while True:
         limit.spend(int(lengths[owners[reducible]].sum()) + variables * len(exponents))
         seed, block = [degree, len(remainders)], np.zeros((len(exponents), _COMBINATIONS))
@@ -172,16 +174,16 @@ def _new_elements(
             flat = np.cumsum([0, *lengths]), np.concatenate(numbers), np.concatenate(coefficients)
             compiled(_reduce)(block, first, reducible, owners[reducible], multipliers, *flat, products)
         known = len(remainders)
-        pivots, remainders = reduced_rows(np.vstack([remainders, residue(block[standard].T)]))
+        pivots, remainders = reduced_rows(np.vstack([remainders, residue(block[irreducible].T)]))
         if len(pivots) <= known + _COMBINATIONS - _SPARE:
             break
     return [
-        Element(exponents[standard[pivot]], (first + standard[row != 0]).astype(np.uint32), row[row != 0])
+        Element(exponents[irreducible[pivot]], (first + irreducible[row != 0]).astype(np.uint32), row[row != 0])
         for pivot, row in zip(pivots, remainders, strict=True)
     ]
 
 
-def pommaret_basis(forms: Sequence[Form], variables: int, limit: WorkLimit) -> list[Element]:
+def pommaret_basis(forms: Sequence[DenseForm], variables: int, limit: WorkLimit) -> list[Element]:
     basis: list[Element] = []
     owners, degree, highest = np.array([-1]), 0, max(form.degree for form in forms)
     while degree < highest or basis[-1].lead.sum() == degree:

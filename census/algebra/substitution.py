@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 from census.algebra.polynomial import (
     Polynomial,
+    covariance_entries,
     covariance_matrix,
-    covariance_pairs,
     covariance_ring,
     determinant,
     distinct,
@@ -32,7 +32,7 @@ from census.kernels.sampling import model_point
 MAX_UNKNOWNS = 3
 
 # A node, and the other nodes whose equations with it are solved for its column.
-Step = tuple[int, tuple[int, ...]]
+SolvingStep = tuple[int, tuple[int, ...]]
 # The degrees of a column in the unknowns and in the covariances.
 _Weight = tuple[int, int]
 
@@ -43,7 +43,7 @@ class Plan(NamedTuple):
     cost: int
     unknowns: int
     graph: MixedGraph
-    steps: tuple[Step, ...]
+    steps: tuple[SolvingStep, ...]
 
 
 def _reach(graph: MixedGraph) -> list[int]:
@@ -54,7 +54,7 @@ def _partners(graph: MixedGraph, node: int) -> Iterator[int]:
     return members((1 << graph.n) - 1 & ~(graph.siblings[node] | 1 << node))
 
 
-def _unused(graph: MixedGraph, reach: Sequence[int], steps: Sequence[Step]) -> Iterator[tuple[int, int]]:
+def _unused(graph: MixedGraph, reach: Sequence[int], steps: Sequence[SolvingStep]) -> Iterator[tuple[int, int]]:
     """Yield the pairs (node, other) whose equation, in its simplest form, the steps leave unsolved."""
     used = {(node, other) for node, others in steps for other in others}
     for node in range(graph.n):
@@ -75,7 +75,9 @@ def plans(graph: MixedGraph) -> Iterator[Plan]:
         rows = [[form[tail] for tail in members(graph.parents[node])] for form in forms]
         return rank(rows, len(rows), len(rows[0]), PRIME) == len(rows)
 
-    def cheapest(node: int, weights: dict[int, _Weight], steps: tuple[Step, ...]) -> tuple[int, _Weight, Step]:
+    def cheapest(
+        node: int, weights: dict[int, _Weight], steps: tuple[SolvingStep, ...]
+    ) -> tuple[int, _Weight, SolvingStep]:
         spent = {earlier for earlier, others in steps if node in others}
         partners = set(_partners(graph, node))
         ready = [((0, 0), other) for other in sorted(partners) if not reach[node] >> other & 1]
@@ -87,7 +89,7 @@ def plans(graph: MixedGraph) -> Iterator[Plan]:
                 chosen, left, inner, outer = (*chosen, other), left - 1, inner + weight[0], outer + weight[1] + 1
         return left, (inner + (left > 0), outer), (node, chosen)
 
-    def extend(weights: dict[int, _Weight], steps: tuple[Step, ...], unknowns: int) -> Iterator[Plan]:
+    def extend(weights: dict[int, _Weight], steps: tuple[SolvingStep, ...], unknowns: int) -> Iterator[Plan]:
         if len(steps) == graph.n:
             pairs = [(weights[a], weights[b] if reach[a] >> b & 1 else (0, 0)) for a, b in _unused(graph, reach, steps)]
             degrees = [(max(first[0] + second[0], 1), first[1] + second[1] + 1) for first, second in pairs]
@@ -127,7 +129,7 @@ class System:
         # Each equation that was solved took an unknown with it.
         self.codimension = pair_count(graph.n) - len(graph.bidirected) - len(graph.directed) + plan.unknowns
         self._structure, _, sigma = model_point(graph.parents, graph.siblings, 0, PRIME)
-        self.point = [sigma[a][b] for a, b in covariance_pairs(graph.n)]
+        self.point = covariance_entries(sigma)
         self.unknowns = range(len(self.point), self.ring.nvars())
         self.unknown_edges: list[Edge] = []
         self.columns: dict[int, dict[int, Polynomial]] = {}

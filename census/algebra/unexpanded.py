@@ -28,7 +28,6 @@ from census.kernels.linalg import rank
 from census.kernels.native import compiled
 from census.kernels.sampling import draw
 
-LARGEST_CODIMENSION = 2
 # Each plan's matrix loses rank at other points off the variety, so several make a finer sieve.
 _PLANS = 8
 _HIGH_COST = 150
@@ -108,7 +107,7 @@ def _groups(system: System) -> Iterator[list[Polynomial]]:
 
 
 class Unexpanded:
-    """This takes the `ordered_plans` of a class. Beyond `LARGEST_CODIMENSION`, only `equations` is practical."""
+    """This takes the `ordered_plans` of a class. Beyond codimension 2, only `equations` is practical."""
 
     def __init__(self, plans: Sequence[Plan]) -> None:
         fewest = [plan for plan in plans if plan.unknowns <= max(plans[0].unknowns, 1)]

@@ -17,7 +17,7 @@ _SIX_NODE_DIMENSIONS = [(6, 16), (17, 17), (18, 18), (19, 19), (20, 21)]
 class Plan:
     """`acyclic`, `max_edges` and `sample` restrict the largest size only. The workflow's schema explains each."""
 
-    nodes: int = 5
+    nodes: int = LARGEST_CLASSIFIED
     acyclic: bool = False
     deep: bool = False
     max_edges: int | None = None

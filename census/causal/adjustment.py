@@ -8,11 +8,10 @@ acyclicity. With several exposures it concerns their joint effect, that of setti
 
 from typing import NamedTuple
 
-from census.graph.mixed import MixedGraph
 from census.graph.separation import minimal_separator, moral_neighbours
 from census.graph.separators import minimal_separators
 from census.graph.structure import reach, union_over
-from census.graph.walks import Walk, connecting_walk
+from census.graph.walks import Walk, back_door_graph, causal_nodes, connecting_walk
 from census.kernels.bits import mask_of
 from census.model.table import Model
 
@@ -52,10 +51,8 @@ class Effect:
     def __init__(self, model: Model, exposures: int, outcomes: int) -> None:
         self.model, self.exposures, self.outcomes = model, exposures, outcomes
         graph = model.diagram
-        # These nodes lie on the directed paths that leave an exposure and meet no exposure again.
-        self.causal = reach(graph.parents, outcomes, ~exposures) & union_over(graph.descendants, exposures)
-        parents = (mask & ~exposures if self.causal >> node & 1 else mask for node, mask in enumerate(graph.parents))
-        self.back_door = MixedGraph(tuple(parents), graph.siblings)
+        self.causal = causal_nodes(graph, exposures, outcomes)
+        self.back_door = back_door_graph(graph, exposures, outcomes)
         self.forbidden = union_over(graph.descendants, self.causal) | exposures | outcomes
         self.allowed = mask_of(model.observed) & ~self.forbidden
 

@@ -9,9 +9,10 @@ is correlated with this error is endogenous, and needs instruments: observed nod
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from census.causal.relevance import Relevance, outward
+from census.causal.relevance import Relevance
 from census.graph.separation import walk_ends
 from census.graph.structure import reach, union_over
+from census.graph.walks import outward
 from census.kernels.bits import mask_of, members
 from census.model.table import Model
 
@@ -46,7 +47,7 @@ class _Proxy(NamedTuple):
 def equations(model: Model) -> list[Equation]:
     """Return an entry for each node that has a free incoming edge other than a loading."""
     edges = (cell for cell in model.cells if cell.kind == "directed" and cell.fixed is None and not cell.loading)
-    search = _Search(model)
+    search = _Estimators(model)
     found = map(search.equation, sorted({cell.nodes[1] for cell in edges}))
     return [equation for equation in found if equation.causes]
 
@@ -63,7 +64,7 @@ def _proxies(model: Model) -> dict[int, _Proxy]:
     return proxies
 
 
-class _Search:
+class _Estimators:
     def __init__(self, model: Model) -> None:
         self.graph, self.observed = model.diagram, mask_of(model.observed)
         self.proxies, self.relevance = _proxies(model), Relevance(model)

@@ -9,9 +9,10 @@ nearest to the outcome, which is the only one tried.
 from typing import NamedTuple
 
 from census.causal.adjustment import Effect
-from census.causal.relevance import Relevance, outward
+from census.causal.relevance import Relevance
 from census.graph.separation import d_connected, minimal_separator
 from census.graph.structure import union_over
+from census.graph.walks import outward
 from census.kernels.bits import lowest, members, size
 
 MAX_INSTRUMENTS = 20
@@ -38,6 +39,7 @@ def instruments(effect: Effect, cap: int = MAX_INSTRUMENTS) -> Instruments:
     linked, relevance = d_connected(effect.back_door, outcome, 0), Relevance(effect.model)
     found: list[Instrument] = []
     correlated, searches, complete = d_connected(graph, exposure, 0), WORK_LIMIT // graph.n, True
+    # Near instruments tend to be strong.
     for node in (node for layer in outward(graph, exposure) for node in members(layer & allowed)):
         given: int | None = 0
         if linked >> node & 1:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from census.algebra.polynomial import covariance_ring, evaluate, from_text
-from census.constraints.minors import Minor, generic_covariance, vanishing_minors
+from census.constraints.minors import Minor, vanishing_minors
 from census.constraints.verma import chain_to
 from census.graph.flow import trek_system
 from census.graph.label import LARGEST_CLASSIFIED, decode, empty_code
@@ -12,6 +12,7 @@ from census.graph.mixed import MixedGraph
 from census.graph.separation import d_separated
 from census.kernels.bits import mask_of, members
 from census.kernels.field import PRIME
+from census.model.modular import generic_covariance
 from census.store.laws import broken_laws
 from census.store.reader import Census, Row
 from census.store.sample import sample_rows
@@ -84,7 +85,7 @@ def _independences(graph: MixedGraph) -> set[tuple[int, int, int]]:
 
 def _constraint_faults(row: Row) -> Iterator[str]:
     graph = decode(row["class_id"])
-    stored = {Minor(_nodes(entry["row_nodes"]), _nodes(entry["column_nodes"])): entry for entry in row["minors"]}
+    stored = {Minor.stored(entry): entry for entry in row["minors"]}
     if stored.keys() != _vanishing(graph):
         yield "lists other minors than those that vanish"
     if {minor.independence for minor in stored} - {None} != _independences(graph):

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from math import isqrt
 
 from census.algebra.formula import Formula, Tree
-from census.constraints.computed_ideal import codimension
 from census.constraints.determinants import Determinants
 from census.constraints.formula_checks import cut_out
 from census.graph.label import decode
+from census.identify.degree import codimension
 from census.model.definitions import Call
 from census.store.laws import SMALL_CLASSES, broken_laws
 from census.store.reader import Census, Row

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from census.algebra.formula import Formula
 from census.algebra.polynomial import covariance_ring, evaluate, from_text, multidegree
 from census.algebra.substitution import ordered_plans
-from census.algebra.work_limit import WorkLimit
 from census.constraints.formula_checks import cut_out
 from census.errors import LimitReached
-from census.graph.label import decode, node_count, pair_count
+from census.graph.label import LARGEST_CLASSIFIED, decode, node_count, pair_count
 from census.kernels.field import PRIME
-from census.kernels.sampling import model_point
+from census.model.modular import generic_covariance
 from census.store.laws import SMALL_CLASSES, Unchecked, broken_laws
 from census.store.reader import Census, Row
 from census.store.sample import sample_rows
+from census.work_limit import WorkLimit
 
 USES = ("classes", "ideals")
 
@@ -23,7 +23,9 @@ _CODIMENSION = "nodes * (nodes + 1) // 2 - classes.dimension"
 _JOINED = f"{SMALL_CLASSES} FULL JOIN ideals USING (class_id)"
 _LAWS = {
     "lacks a row in `ideals`, or has another dimension there": "ideals.dimension = classes.dimension",
-    "is too large, though it is small or acyclic": "status = 'complete' OR (nodes = 5 AND NOT has_acyclic)",
+    "is too large, though it is small or acyclic": (
+        f"status = 'complete' OR (nodes = {LARGEST_CLASSIFIED} AND NOT has_acyclic)"
+    ),
     "has columns that do not fit its status": (
         "CASE status WHEN 'complete' THEN len(terms) = len(degrees) AND method IS NOT NULL AND description IS NULL "
         "WHEN 'too_large' THEN terms IS NULL AND description IS NOT NULL END"
@@ -68,7 +70,7 @@ def _primality_faults(row: Row) -> Iterator[str]:
 def _generator_faults(row: Row) -> Iterator[str]:
     graph = decode(row["class_id"])
     # Another point than the one that the build used.
-    sigma = model_point(graph.parents, graph.siblings, row["class_id"], PRIME)[2]
+    sigma = generic_covariance(graph, row["class_id"])
     generators = [from_text(text, covariance_ring(graph.n)) for text in row["generators"]]
     if any(evaluate(generator, sigma, PRIME) for generator in generators):
         yield "has a generator that does not vanish on its model"

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from census.algebra.multiplicity import Multiplicities
-from census.algebra.polynomial import covariance_pairs, covariance_ring, evaluate, from_text
+from census.algebra.multiplicity import LOWEST_DIMENSION, Multiplicities
+from census.algebra.polynomial import covariance_entries, covariance_ring, evaluate, from_text
 from census.algebra.substitution import System, ordered_plans
 from census.graph.label import decode
 from census.graph.mixed import inverse_permutation
 from census.kernels.field import PRIME
-from census.kernels.sampling import model_point
+from census.model.modular import generic_covariance
 from census.store.laws import broken_laws
 from census.store.reader import Census, Row
 from census.store.sample import sample_rows
@@ -26,7 +26,7 @@ _PAIR_LAWS = {
         "copies * small.labelled_classes = subcopies * large.labelled_classes"
     ),
 }
-_KNOWN = "status = 'complete' OR equations IS NOT NULL AND dimension > 12"
+_KNOWN = f"status = 'complete' OR equations IS NOT NULL AND dimension >= {LOWEST_DIMENSION}"
 _CLASSES = f"classes JOIN (SELECT class_id, {_KNOWN} AS known FROM ideals) USING (class_id)"
 _CLASS_LAWS = {
     "has no supermodel, or one that it should not have": (
@@ -40,10 +40,10 @@ _CLASS_LAWS = {
 
 def _lies_in(row: Row, generators: list[str] | None) -> bool:
     graph = decode(row["class_id"]).relabel(inverse_permutation(permutation_images(row["permutation"])))
-    sigma = model_point(graph.parents, graph.siblings, row["class_id"], PRIME)[2]
+    sigma = generic_covariance(graph, row["class_id"])
     if generators is None:
         system = System(ordered_plans([decode(row["supermodel_id"])])[0])
-        return Multiplicities(system).at([sigma[a][b] for a, b in covariance_pairs(graph.n)]) > 0
+        return Multiplicities(system).at(covariance_entries(sigma)) > 0
     return not any(evaluate(from_text(text, covariance_ring(graph.n)), sigma, PRIME) for text in generators)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from census.graph.label import decode
+from census.graph.label import LARGEST_CLASSIFIED, decode
 from census.ml_degree.degree import ml_degree
 from census.ml_degree.value import Method
 from census.store.laws import Unchecked, first_faults
@@ -17,7 +17,7 @@ _SURPLUS = 30
 _METHODS = ", ".join(f"'{method}'" for method in Method)
 _FAULTS = {
     "is not a class, or has two rows": "nodes IS NULL OR copies > 1",
-    "has no ML degree, though all classes on up to 4 nodes do": "nodes <= 4 AND ml_degree IS NULL",
+    "has no ML degree, though all classes on up to 4 nodes do": f"nodes < {LARGEST_CLASSIFIED} AND ml_degree IS NULL",
     "has a degree, bound and method that do not fit together": (
         f"""copies > 0 AND NOT coalesce(lower_bound >= 1 AND method IN ({_METHODS})
         AND (method <> '{Method.REGRESSION}' OR lower_bound = 1)

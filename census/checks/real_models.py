@@ -1,6 +1,6 @@
 """Checks `real_models` and `model_classes`. The samples are solved exactly, which the stage did for few of them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import chain, islice
 
 from flint import fmpq, fmpq_mat
@@ -11,10 +11,11 @@ from census.equivalence.local_changes import reversals
 from census.equivalence.real_points import Sampler, breaks_bound, eigenvalue_bounds, has_complex_parameters
 from census.equivalence.same_model import fills_variety, lean_subgraphs, reduced
 from census.geometry.explicit_solution import has_explicit_solution
-from census.graph.label import decode
+from census.graph.label import LARGEST_CLASSIFIED, decode
 from census.graph.mixed import MixedGraph
 from census.identify.degree import is_finite_to_one
 from census.kernels.jit import Matrix
+from census.kernels.linalg import principal_block
 from census.model.rational import positive_definite
 from census.store.laws import Unchecked, broken_laws
 from census.store.reader import Census, Row
@@ -42,7 +43,9 @@ _CLASS_LAWS = {
     "has other members than it counts": "members = counted",
     "has members of another size or algebraic class": "sizes = [nodes] AND classes = [class_id]",
     "has another id than its representative's": "coalesce(model_class_id, representative) = representative",
-    "is undecided, though all on up to 4 nodes are decided": "nodes > 4 OR model_class_id IS NOT NULL",
+    "is undecided, though all on up to 4 nodes are decided": (
+        f"nodes >= {LARGEST_CLASSIFIED} OR model_class_id IS NOT NULL"
+    ),
     "has an id without being decided": "model_class_id IS NULL OR extents[1] IS NOT NULL",
     "mixes parts with others, or has a witness that it should not": (
         f"CASE WHEN witness IS NULL THEN NOT list_contains(extents, '{PART}') ELSE extents = ['{PART}'] END"
@@ -52,10 +55,6 @@ _CLASS_LAWS = {
         "(inequality IS NOT NULL) = (quadratic AND NOT fills) OR coalesce(inequality, model_class_id::VARCHAR) IS NULL"
     ),
 }
-
-
-def _moved(sigma: Matrix, images: Sequence[int]) -> Matrix:
-    return [[sigma[a][b] for b in images] for a in images]
 
 
 def _has_real_parameters(graph: MixedGraph, sigma: Matrix) -> bool | None:
@@ -116,8 +115,8 @@ def _class_problems(row: Row, to_class: tuple[int, ...]) -> Iterator[str]:
                 yield f"{name} has an inequality that disagrees with the solutions"
         own = list(Sampler([graph]).matrices(POINTS, RADIUS))
         symmetries = list(map(permutation_images, row["symmetries"]))[-8:]
-        if any(_sign(row, _moved(sigma, images)) < 0 for images in symmetries for sigma in own) or any(
-            _sign(row, _moved(witness, images)) > 0 for images in symmetries
+        if any(_sign(row, principal_block(sigma, images)) < 0 for images in symmetries for sigma in own) or any(
+            _sign(row, principal_block(witness, images)) > 0 for images in symmetries
         ):
             yield f"{name} has a symmetry that changes it"
 

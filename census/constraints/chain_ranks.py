@@ -8,7 +8,7 @@ A step is an integer: the nodes of its order as digits in base n + 1, counted fr
 from census.constraints.verma import blocks_on_the_way
 from census.graph.label import bidirected_bit, decode_parents, decode_siblings
 from census.graph.structure import reach, union_over
-from census.identify.tian import ancestors_in_block
+from census.identify.tian import regression_place
 from census.kernels.bits import lowest, members, size
 from census.kernels.field import PRIME, add, invert, mul, sub
 from census.kernels.jit import Matrix, Vector, kernel, matrix, vector
@@ -32,8 +32,7 @@ def _step(parents: Vector, block: int, within: int, places: Vector) -> int:
     """Return `tian.tian_step` as an integer, whose lowest digit is the first node."""
     n, left, order = len(parents), block | union_over(parents, block), 0
     for node in members(left):
-        above = ancestors_in_block(parents, node, block, within)
-        places[node] = (2 * size(above) + (~block >> node & 1)) << n | above
+        places[node] = regression_place(parents, node, block, within)
     while left:
         last = lowest(left)
         for node in members(left):

@@ -12,12 +12,19 @@ from math import prod
 from flint import nmod_poly
 
 from census.algebra.formula import Formula, call
-from census.algebra.polynomial import Polynomial, covariance_pairs, covariance_ring, evaluate, normalised
+from census.algebra.polynomial import (
+    Polynomial,
+    covariance_entries,
+    covariance_ring,
+    evaluate,
+    normalised,
+)
 from census.algebra.substitution import Plan, System, ordered_plans
 from census.errors import LimitReached
+from census.graph.edges import edges_of, toggled
 from census.graph.label import pair_count
 from census.graph.mixed import MixedGraph
-from census.identify.degree import dimension, parameter_count
+from census.identify.degree import codimension, dimension, parameter_count
 from census.identify.generic import point_of
 from census.kernels.bits import size
 from census.kernels.field import PRIME
@@ -35,19 +42,12 @@ MOST_WORK = 10**9
 SEARCHED_PLANS, SEARCHED_COST = 4, 5000
 
 
-def codimension(graph: MixedGraph) -> int:
-    return pair_count(graph.n + 1) - dimension(graph)
-
-
 def thinned(graph: MixedGraph) -> MixedGraph:
     """Return a subgraph with the same ideal and no edge to spare."""
-    target, edges = dimension(graph), [graph.directed, graph.bidirected]
-    for dropped in [(kind, edge) for kind in range(2) for edge in edges[kind]]:
-        if parameter_count(graph) == target:
-            break
-        fewer = [tuple(edge for edge in edges[kind] if (kind, edge) != dropped) for kind in range(2)]
-        if dimension(thinner := MixedGraph.from_edges(graph.n, *fewer)) == target:
-            graph, edges = thinner, fewer
+    target = dimension(graph)
+    for edge in edges_of(graph):
+        if parameter_count(graph) > target and dimension(thinner := toggled(graph, edge)) == target:
+            graph = thinner
     return graph
 
 
@@ -82,7 +82,7 @@ def _at_point(polynomial: Polynomial, unknown: int, values: list[int]) -> nmod_p
 
 def _separating(system: System, other: MixedGraph) -> tuple[Formula, int | None, int | None] | None:
     sigma = point_of(other).sigma
-    values = [sigma[a][b] for a, b in covariance_pairs(other.n)]
+    values = covariance_entries(sigma)
     by_unknowns = defaultdict(list)
     for equation in sorted(system.equations, key=len):
         degrees = equation.degrees()
@@ -120,7 +120,7 @@ def is_small_tree(connected: MixedGraph) -> bool:
 def _tree_generators(tree: MixedGraph) -> list[Polynomial]:
     """Return the covariances and quadratic binomials that generate a directed tree's ideal (Sullivant, 2008)."""
     sigma = point_of(tree).sigma
-    entries = list(zip(covariance_ring(tree.n).gens(), (sigma[a][b] for a, b in covariance_pairs(tree.n)), strict=True))
+    entries = list(zip(covariance_ring(tree.n).gens(), covariance_entries(sigma), strict=True))
     products = defaultdict(list)
     for (first, a), (second, b) in combinations_with_replacement([entry for entry in entries if entry[1]], 2):
         products[a * b % PRIME].append((first, second))

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 MAX_TERMS = 2000
 
 
-class Kind:
+class ConstraintKind:
     """The constraints of one kind and the simpler ones, on the model of `probe`.
 
     `order` is as for `Saturation`. Without one, a cheaper test that can only say yes takes its place.
@@ -61,7 +61,7 @@ class Kind:
         return Saturation(self.constraints, self._order or ())
 
 
-def simplest_kind(generator: Polynomial, kinds: Sequence[Kind]) -> int | None:
+def simplest_kind(generator: Polynomial, kinds: Sequence[ConstraintKind]) -> int | None:
     """Return the place of the first kind that explains the generator, len(kinds) if none does, or None if unknown."""
     known = 0
     for place, kind in enumerate(kinds):

@@ -1,13 +1,12 @@
-"""The members of a class as labelled graphs, in bulk, and the distinct chains of decompositions among them."""
+"""Find the distinct chains of decompositions among the members of a class."""
 
 from collections.abc import Iterator
-from functools import cache, reduce
-from typing import Any, TypeAlias
 
 import numpy as np
 
 from census.constraints.verma import Chain, blocks_on_the_way, chain_to
-from census.graph.canonical import bit_images, relabellings
+from census.graph.bulk import Array
+from census.graph.canonical import relabellings
 from census.graph.decompose import block_links
 from census.graph.label import decode, decode_parents, decode_siblings
 from census.graph.mixed import MixedGraph
@@ -17,28 +16,6 @@ from census.kernels.bits import mask_of, members
 from census.kernels.jit import Matrix, Vector, kernel, matrix, vector
 from census.kernels.native import compiled
 from census.kernels.sampling import mix
-
-Array: TypeAlias = np.ndarray[Any, Any]
-
-
-def relabelling_numbers(n: int, permutations: Any) -> Array:
-    """Return the places in `relabellings(n)` of permutations written in digits from 1, as text or numbers."""
-    return np.searchsorted(_decimal_relabellings(n), np.asarray(permutations, np.int64))
-
-
-@cache
-def _decimal_relabellings(n: int) -> Array:
-    return np.array(relabellings(n)).dot(10 ** np.arange(n)[::-1]) + int("1" * n)
-
-
-@cache
-def _images_by_bit(n: int) -> Array:
-    return np.array(bit_images(n)).T.copy()
-
-
-def relabel_codes(n: int, codes: Array, numbers: Array) -> Array:
-    """Do as `canonical.relabel_code` does, on arrays that broadcast."""
-    return reduce(np.add, ((codes >> bit & 1) * images[numbers] for bit, images in enumerate(_images_by_bit(n))))
 
 
 @kernel

@@ -4,17 +4,15 @@ All minors are evaluated at one point of the model. A value other than 0 proves 
 a cut from `graph.flow` proves that it does. An almost-principal minor is a conditional independence.
 """
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
 
 from flint import fmpz_mat
 
+from census.algebra.polynomial import Polynomial, minor, normalised
 from census.algebra.vanishing import vanishing_by_order
-from census.graph.mixed import MixedGraph
 from census.kernels.bits import lowest, mask_of, members, size
-from census.kernels.field import PRIME
 from census.kernels.jit import Matrix
-from census.kernels.sampling import model_point
 
 
 class Minor(NamedTuple):
@@ -28,6 +26,11 @@ class Minor(NamedTuple):
         """Return the spelling whose rows have the lowest node that is not on both sides."""
         difference = rows ^ columns
         return cls(columns, rows) if difference & -difference & columns else cls(rows, columns)
+
+    @classmethod
+    def stored(cls, entry: Mapping[str, Any]) -> "Minor":
+        """Return the minor of an entry in the table `constraints`, whose nodes count from 1."""
+        return cls(*(mask_of(node - 1 for node in entry[side]) for side in ("row_nodes", "column_nodes")))
 
     @property
     def order(self) -> int:
@@ -49,14 +52,13 @@ class Minor(NamedTuple):
             for column in members(self.columns):
                 yield Minor.of(self.rows ^ 1 << row, self.columns ^ 1 << column)
 
+    def polynomial(self, n: int) -> Polynomial:
+        """Return the minor of the symbolic Σ on n nodes, with its first coefficient positive."""
+        return normalised(minor(n, list(members(self.rows)), list(members(self.columns))))
+
     def value(self, entries: Matrix) -> int:
         """Return the minor of an integer matrix."""
         return int(fmpz_mat([[entries[a][b] for b in members(self.columns)] for a in members(self.rows)]).det())
-
-
-def generic_covariance(graph: MixedGraph) -> Matrix:
-    """Return a pseudo-random point of the model, modulo `PRIME`."""
-    return model_point(graph.parents, graph.siblings, 0, PRIME)[2]
 
 
 def vanishing_minors(entries: Matrix, nodes: int) -> list[Minor]:

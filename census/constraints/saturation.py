@@ -13,7 +13,7 @@ from itertools import combinations, combinations_with_replacement
 from flint import fmpz_mpoly_ctx
 
 from census.algebra.engine import Ring
-from census.algebra.polynomial import Polynomial, covariance_pairs, minor
+from census.algebra.polynomial import Polynomial, covariance_pairs, principal_minors
 from census.kernels.field import SMALL_PRIMES
 
 # Singular cannot be stopped, so it is not asked for the quotient of an ideal and a polynomial with more terms.
@@ -39,16 +39,14 @@ def _in_coefficients(polynomial: Polynomial, order: tuple[int, ...]) -> Polynomi
 @cache
 def _units(order: tuple[int, ...]) -> list[Polynomial]:
     """Return 1 and the principal minors that are not constant."""
-    subsets = (subset for count in range(1, len(order)) for subset in combinations(order, count))
-    minors = [_in_coefficients(minor(len(order), subset, subset), order) for subset in subsets]
+    minors = [_in_coefficients(each, order) for each in principal_minors(len(order))[:-1]]
     return [minors[0] ** 0, *(found for found in minors if not found.is_constant())]
 
 
 def holds_times_principal_minor(constraints: Sequence[Polynomial], polynomial: Polynomial, n: int) -> bool:
     """Return whether one principal minor multiplies the polynomial into the ideal. A degree bounds the work."""
     basis = Ring(polynomial.context(), SMALL_PRIMES[0]).basis(constraints, degree=int(polynomial.total_degree()) + n)
-    subsets = (subset for count in range(1, n + 1) for subset in combinations(range(n), count))
-    return any(basis.remainder(minor(n, subset, subset) * polynomial) == 0 for subset in subsets)
+    return any(basis.remainder(each * polynomial) == 0 for each in principal_minors(n))
 
 
 class Saturation:

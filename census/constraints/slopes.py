@@ -9,12 +9,13 @@ from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import Any
 
-from census.constraints.minors import Minor, generic_covariance
+from census.constraints.minors import Minor
 from census.graph.mixed import MixedGraph
 from census.kernels.field import PRIME
 from census.kernels.jit import Matrix
 from census.kernels.linalg import rank
 from census.kernels.sampling import error_matrix
+from census.model.modular import generic_covariance
 
 MODULUS = PRIME**2
 

@@ -10,7 +10,7 @@ from itertools import pairwise
 from flint import fmpz_mpoly_ctx
 
 from census.algebra.polynomial import coefficient_name, determinant
-from census.constraints.quotient import Quotient
+from census.algebra.quotient import Quotient
 from census.errors import LimitReached
 from census.graph.decompose import strong_components
 from census.graph.flow import Trek

@@ -13,8 +13,8 @@ from typing import NamedTuple
 from flint import fmpz_mod_ctx
 
 from census.algebra.polynomial import Polynomial, determinant, identity, normalised, relabel
+from census.algebra.quotient import symbolic_covariance
 from census.constraints.minors import Minor, minimal_minors, vanishing_minors
-from census.constraints.quotient import symbolic_covariance
 from census.constraints.slopes import MODULUS, Probe, Slope
 from census.graph.decompose import block_links
 from census.graph.mixed import MixedGraph, inverse_permutation

@@ -10,7 +10,7 @@ from census.criteria.certificate import Certificate
 from census.criteria.definitions import CRITERIA, INSTRUMENT, MINOR
 from census.criteria.edgewise import spoilers, usable_sources
 from census.criteria.obstruction import named_obstruction
-from census.criteria.search import Search
+from census.criteria.search import CriteriaSearch
 from census.errors import InputError
 from census.graph.decompose import restrict_to_heads
 from census.graph.flow import Trek, half_trek_system, sided_system, trek_system
@@ -28,7 +28,7 @@ def derived_graph(graph: MixedGraph, heads: int) -> MixedGraph:
 
 class _Prover:
     def __init__(self, named: NamedGraph) -> None:
-        self.named, self.graph, self.search = named, named.graph, Search(named.graph)
+        self.named, self.graph, self.search = named, named.graph, CriteriaSearch(named.graph)
 
     def names(self, nodes: int | Iterable[int]) -> list[str]:
         return [self.named.names[node] for node in (members(nodes) if isinstance(nodes, int) else nodes)]

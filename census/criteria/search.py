@@ -21,7 +21,7 @@ class Progress(NamedTuple):
     unfinished: int
 
 
-class Search:
+class CriteriaSearch:
     """Runs the criteria on one graph. A phase that several of them begin with is run only once."""
 
     def __init__(self, graph: MixedGraph) -> None:

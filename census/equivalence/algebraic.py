@@ -10,7 +10,8 @@ from census.graph.mixed import MixedGraph
 from census.identify.degree import EFFORTS, dimension
 from census.identify.fibre import make_fibre, propagate
 from census.identify.residual import residual_basis
-from census.kernels.jit import Matrix, Vector, kernel, matrix
+from census.kernels.jit import Matrix, Vector, kernel
+from census.kernels.linalg import identity_matrix
 from census.kernels.sampling import mix, model_point
 
 NO, YES, UNDECIDED = 0, 1, -1
@@ -19,10 +20,7 @@ NO, YES, UNDECIDED = 0, 1, -1
 @kernel
 def solvable(parents: Vector, siblings: Vector, covariance: Matrix, prime: int, work_limit: int) -> int:
     """Say whether a graph has parameters for a covariance matrix, over the algebraic closure of the prime field."""
-    identity = matrix(len(parents), len(parents))
-    for node in range(len(parents)):
-        identity[node][node] = 1
-    fibre = make_fibre(parents, siblings, covariance, identity, 0, prime)
+    fibre = make_fibre(parents, siblings, covariance, identity_matrix(len(parents)), 0, prime)
     if not propagate(fibre):
         return NO
     _, basis, finished = residual_basis(fibre, work_limit)

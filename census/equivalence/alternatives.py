@@ -51,7 +51,7 @@ def edge_count(graph: MixedGraph) -> int:
     return sum(map(size, graph.parents)) + sum(map(size, graph.siblings)) // 2
 
 
-class _Search:
+class _Exploration:
     def __init__(self, graph: MixedGraph, frozen: int, work: float, reserve: float) -> None:
         self.frozen, self.effort, self._reserve = frozen, Effort(work), reserve
         self.found: dict[MixedGraph, None] = {}
@@ -112,7 +112,7 @@ def alternatives(model: Model, work: float, reserve: float = 0, known: Iterable[
     Each discovery earns more work from the `reserve`. The `known` graphs are equivalent to the model.
     """
     own = model.diagram
-    search, finished = _Search(own, frozen_nodes(model), work, reserve), False
+    search, finished = _Exploration(own, frozen_nodes(model), work, reserve), False
     first, _ = search.add(own)
     with suppress(LimitReached):
         for graph in chain(known, [first.untangled()]):

@@ -11,9 +11,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from census.equivalence.algebraic import UNDECIDED, YES, reaches, same_ideal
-from census.equivalence.families import families, relabelling_group
+from census.equivalence.families import families
 from census.equivalence.invariants import fingerprint, matchings
 from census.errors import CensusError
+from census.graph.bulk import relabelling_group
 from census.graph.canonical import bit_images, relabel_code, relabellings
 from census.graph.label import decode, decode_parents, decode_siblings
 from census.identify.batch import WORK_LIMIT

@@ -8,7 +8,7 @@ from census.constraints.minors import Minor
 from census.graph.canonical import relabellings
 
 
-class Place(NamedTuple):
+class CoarserClass(NamedTuple):
     """The pattern numbered `leader` is the first of its class, and `images` relabels a pattern into it.
 
     `labelled` is the number of distinct patterns among the relabellings.
@@ -25,12 +25,12 @@ def _bits_after_relabelling(n: int, minor: Minor) -> list[int]:
     return [1 << (image.rows << n | image.columns) for image in images]
 
 
-def classify(n: int, patterns: Sequence[Sequence[Minor]]) -> list[Place]:
+def classify(n: int, patterns: Sequence[Sequence[Minor]]) -> list[CoarserClass]:
     leaders: dict[int, tuple[int, int]] = {}
     places = []
     for number, pattern in enumerate(patterns):
         bits = [_bits_after_relabelling(n, minor) for minor in pattern]
         codes = list(map(sum, zip([0] * len(relabellings(n)), *bits, strict=True)))
         leader, code = leaders.setdefault(max(codes), (number, codes[0]))
-        places.append(Place(leader, relabellings(n)[codes.index(code)], len(set(codes))))
+        places.append(CoarserClass(leader, relabellings(n)[codes.index(code)], len(set(codes))))
     return places

@@ -15,7 +15,7 @@ from census.algebra.pivots import reduced_form, rows_of
 from census.algebra.polynomial import covariance_name, covariance_ring, evaluate, minor, normalised
 from census.algebra.vanishing import vanishing_by_order
 from census.constraints.implications import implications, instrument_bounds, local_independences
-from census.constraints.minors import Minor, generic_covariance
+from census.constraints.minors import Minor
 from census.errors import LimitReached
 from census.graph.flow import trek_system
 from census.graph.mixed import MixedGraph
@@ -25,6 +25,8 @@ from census.identify.generic import point_of
 from census.kernels.bits import lowest, mask_of, members, size
 from census.kernels.field import PRIME
 from census.kernels.jit import Matrix
+from census.kernels.linalg import principal_block
+from census.model.modular import generic_covariance
 from census.model.table import Model
 
 # The sizes up to which all conditioning sets, and all minors, are tried if nothing quicker decides.
@@ -82,9 +84,7 @@ def _vanishes_at(polynomial: Formula, sigma: Matrix) -> bool:
     """Evaluate the polynomial on its own nodes alone, as a ring of all covariances of a large graph would be vast."""
     nodes = sorted({int(label) - 1 for symbol in polynomial.symbols() for label in symbol.split("_")[1:]})
     local = polynomial.relabelled({node: place for place, node in enumerate(nodes)})
-    return not evaluate(
-        local.polynomial(covariance_ring(len(nodes))), [[sigma[a][b] for b in nodes] for a in nodes], PRIME
-    )
+    return not evaluate(local.polynomial(covariance_ring(len(nodes))), principal_block(sigma, nodes), PRIME)
 
 
 def first_not_vanishing(polynomials: Sequence[Formula], graph: MixedGraph) -> int | None:
@@ -122,7 +122,7 @@ def own_minors_of_model(model: Model, other: Model, first: Model) -> OwnMinors:
         places = [each.names.index(name) if node in first.observed else 0 for name, node in numbers.items()]
         for moments in ModelPoint(each).moments:
             entries = rows_of(moments.covariance)
-            yield [[entries[a][b] for b in places] for a in places]
+            yield principal_block(entries, places)
 
     exhaustive, best = len(first.observed) <= _SMALL_MODEL, OwnMinors(None, False)
     for group, (ours, theirs) in enumerate(zip(covariances(model), covariances(other), strict=True), model.groups > 1):

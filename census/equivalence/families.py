@@ -3,23 +3,14 @@
 Graphs are positions in a sorted array of ids, and relabellings are positions in `canonical.relabellings`.
 """
 
-from functools import cache
-
 import numpy as np
 
-from census.graph.canonical import bit_images, relabel_code, relabellings
+from census.graph.bulk import relabelling_group
+from census.graph.canonical import bit_images, relabel_code
 from census.graph.label import pair_count
 from census.kernels.bits import members
 from census.kernels.jit import Matrix, Vector, kernel, vector
 from census.kernels.native import compiled
-
-
-@cache
-def relabelling_group(n: int) -> tuple[np.ndarray, np.ndarray]:
-    """Return two tables: after[p, q] relabels by q and then by p, and undo[p] is the inverse of p."""
-    images, digits = np.array(relabellings(n)), n ** np.arange(n)[::-1]
-    after = np.searchsorted(images @ digits, images[:, images] @ digits).astype(np.int16)
-    return after, np.argmin(after, axis=1).astype(np.int16)
 
 
 @kernel

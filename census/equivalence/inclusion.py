@@ -20,13 +20,13 @@ from census.algebra.echelon import FLOAT_PRIME
 from census.algebra.evaluation import Evaluator, values
 from census.algebra.polynomial import covariance_pairs
 from census.algebra.unexpanded import Unexpanded
+from census.graph.bulk import relabelling_group
 from census.graph.canonical import relabellings
 from census.graph.label import decode
-from census.graph.mixed import inverse_permutation
 from census.kernels.field import PRIME
 from census.kernels.jit import Matrix, Vector, kernel
 from census.kernels.native import compiled
-from census.kernels.sampling import model_point
+from census.model.modular import generic_covariance
 
 _WORD = 32
 
@@ -76,15 +76,13 @@ def _pass_down(rows: Matrix, implied: Matrix, below: Matrix) -> None:
                     implied[lower, word] |= rows[i, word]
 
 
-class _Labelled:
+class _LabelledModels:
     """All relabellings of the models, numbered; those of one model have the numbers in its `span`."""
 
     def __init__(self, n: int, models: Sequence[ClassIdeal]) -> None:
         self.images = np.array(relabellings(n))
         rank = {images: index for index, images in enumerate(relabellings(n))}
-        # product[a, b] relabels by b, then by a.
-        self.product = np.array([[rank[tuple(a[b])] for b in self.images] for a in self.images])
-        self.inverse = np.array([rank[inverse_permutation(images)] for images in relabellings(n)])
+        self.after, self.undo = relabelling_group(n)
         self.symmetries = [np.array([rank[images] for images in model.symmetries]) for model in models]
         self.number = np.zeros((len(models), len(rank)), np.int32)
         self.spans: list[slice] = []
@@ -92,13 +90,13 @@ class _Labelled:
         firsts = []
         rows, columns = np.array(covariance_pairs(n)).T
         for index, model in enumerate(models):
-            first, place = np.unique(self.product[:, self.symmetries[index]].min(1), return_inverse=True)
+            first, place = np.unique(self.after[:, self.symmetries[index]].min(1), return_inverse=True)
             start = self.spans[-1].stop if self.spans else 0
             self.spans.append(slice(start, start + len(first)))
             self.number[index] = start + place
-            sources, graph = self.images[self.inverse[first]], decode(model.class_id)
+            sources, graph = self.images[self.undo[first]], decode(model.class_id)
             for prime, found in points.items():
-                sigma = np.array(model_point(graph.parents, graph.siblings, model.class_id, prime)[2])
+                sigma = np.array(generic_covariance(graph, model.class_id, prime))
                 found.append(sigma[sources[:, rows], sources[:, columns]])
             firsts.append(first)
         self.points = {prime: np.concatenate(found) for prime, found in points.items()}
@@ -110,7 +108,7 @@ class _Labelled:
 
     def relabelled(self, relabelling: Vector, numbers: Vector) -> Matrix:
         """Return what each relabelling makes of each labelled model."""
-        return self.number[self.model[numbers], self.product[relabelling[:, None], self.relabelling[numbers]]]
+        return self.number[self.model[numbers], self.after[relabelling[:, None], self.relabelling[numbers]]]
 
 
 def _with_bit(rows: Matrix, bit: int) -> Vector:
@@ -166,7 +164,7 @@ def _members(lower: Mapping[int, Sequence[int]], target: Unexpanded, points: Mat
 
 
 def _covered(
-    labelled: _Labelled, levels: Sequence[list[int]], below: Sequence[Matrix], targets: Sequence[ClassIdeal]
+    labelled: _LabelledModels, levels: Sequence[list[int]], below: Sequence[Matrix], targets: Sequence[ClassIdeal]
 ) -> list[Vector]:
     """Return for each target the labelled models that it covers. `levels` lists all smaller models by dimension."""
     spans = [slice(labelled.spans[level[0]].start, labelled.spans[level[-1]].stop) for level in levels]
@@ -195,7 +193,7 @@ def _covered(
 def covers(n: int, models: Sequence[ClassIdeal]) -> Iterator[Cover]:
     """Yield the covering relations among all relabellings of the models, one for each orbit."""
     models = sorted(models, key=lambda model: (model.dimension, model.class_id))
-    labelled = _Labelled(n, models)
+    labelled = _LabelledModels(n, models)
     levels = [list(group) for _, group in groupby(range(len(models)), key=lambda index: models[index].dimension)]
     below: list[Matrix] = []
     for height, level in enumerate(levels):
@@ -205,6 +203,6 @@ def covers(n: int, models: Sequence[ClassIdeal]) -> Iterator[Cover]:
             orbits = labelled.relabelled(labelled.symmetries[index], numbers).min(0)
             for number, size in zip(*np.unique(orbits, return_counts=True), strict=True):
                 smaller, larger = models[labelled.model[number]], models[index]
-                images = relabellings(n)[labelled.inverse[labelled.relabelling[number]]]
+                images = relabellings(n)[labelled.undo[labelled.relabelling[number]]]
                 supermodels = int(size) * len(smaller.symmetries) // len(larger.symmetries)
                 yield Cover(smaller.class_id, larger.class_id, images, supermodels, int(size))

@@ -23,10 +23,9 @@ from census.algebra.polynomial import (
     covariance_name,
     covariance_pairs,
     covariance_ring,
-    minor,
-    multidegree,
-    normalised,
+    principal_minors,
 )
+from census.algebra.quotient import Quotient
 from census.equivalence.local_changes import reversals
 from census.errors import LimitReached
 from census.graph.mixed import MixedGraph
@@ -49,33 +48,8 @@ def limited_product(first: Polynomial, second: Polynomial) -> Polynomial:
     return first * second
 
 
-class _Ratio:
-    """A quotient of polynomials in lowest terms, which FLINT's Python interface does not offer."""
-
-    def __init__(self, top: Polynomial, bottom: Polynomial) -> None:
-        common = top.gcd(bottom)
-        self.top, self.bottom = top / common, bottom / common
-
-    def __add__(self, other: "_Ratio") -> "_Ratio":
-        common = self.bottom.gcd(other.bottom)
-        ours, theirs = self.bottom / common, other.bottom / common
-        return _Ratio(
-            limited_product(self.top, theirs) + limited_product(other.top, ours), limited_product(self.bottom, theirs)
-        )
-
-    def __neg__(self) -> "_Ratio":
-        return _Ratio(-self.top, self.bottom)
-
-    def __mul__(self, other: "_Ratio") -> "_Ratio":
-        return _Ratio(limited_product(self.top, other.top), limited_product(self.bottom, other.bottom))
-
-    def __truediv__(self, other: "_Ratio") -> "_Ratio":
-        return self * _Ratio(other.bottom, other.top)
-
-
-def _is_principal_minor(polynomial: Polynomial, n: int) -> bool:
-    nodes = [node for node, degree in enumerate(multidegree(polynomial, n)) if degree]
-    return polynomial.total_degree() == len(nodes) and polynomial == normalised(minor(n, nodes, nodes))
+class _LimitedQuotient(Quotient):
+    times = staticmethod(limited_product)
 
 
 @dataclass(frozen=True)
@@ -109,7 +83,7 @@ class Quadratic:
         if sum(len(part) for part, power in powers if power % 2) > MAX_SQUARE_FREE_TERMS:
             return self._unexpanded()
         factors = [factor for part, power in powers if power % 2 for factor, _ in part.factor()[1]]
-        kept = [each for each in factors if not _is_principal_minor(each, self.n)]
+        kept = [each for each in factors if each not in principal_minors(self.n)]
         first, *others = sorted(kept, key=len) or [a**0]
         trees = [Formula.of_polynomial(each).tree for each in (first if sign > 0 else -first, *others)]
         return Formula(call("*", *trees) if others else trees[0])
@@ -151,10 +125,10 @@ def quadratic_parts(polynomial: Polynomial, name: str) -> list[Polynomial]:
 def multiplied_out(tree: Tree, sigma: Matrix) -> list[Polynomial]:
     """Return a, b and c of an equation, without common factors, at a matrix of polynomials whose last variable is x."""
     ring, n = sigma[0][0].context(), len(sigma)
-    one = ring.constant(1)
     entries = {covariance_name(a, b): sigma[a][b] for a, b in covariance_pairs(n)} | {"x": ring.gens()[-1]}
-    symbols = {name: _Ratio(entry, one) for name, entry in entries.items()}
-    parts = quadratic_parts(value_of(tree, symbols, lambda integer: _Ratio(one * integer, one)).top, "x")
+    symbols = {name: _LimitedQuotient.of(entry) for name, entry in entries.items()}
+    value = value_of(tree, symbols, lambda integer: _LimitedQuotient.of(ring.constant(integer)))
+    parts = quadratic_parts(value.numerator, "x")
     common = reduce(Polynomial.gcd, parts)
     return [each / common for each in parts]
 

@@ -4,14 +4,13 @@ At a generic point Σ with a generic conormal vector N, which minors of Σ, N, �
 variety alone. Different fingerprints therefore mean different ideals.
 """
 
-from census.graph.label import pair_count
-from census.identify.jacobian import edge_columns, fill_edge_slopes, fill_jacobian
-from census.kernels.bits import lowest, members, size
+from census.identify.jacobian import random_relation
+from census.kernels.bits import lowest, members
 from census.kernels.field import PRIME
-from census.kernels.jit import Matrix, Vector, kernel, matrix, vector
-from census.kernels.linalg import multiply, null_space
+from census.kernels.jit import Matrix, Vector, kernel, vector
+from census.kernels.linalg import multiply, transpose
 from census.kernels.minors import all_minors
-from census.kernels.sampling import draw, mix, model_point, transpose
+from census.kernels.sampling import mix, model_point
 
 # The census stores these bits of each 6-node class's fingerprint, so a change to it is a change of format.
 STORED_BITS = (1 << 24) - 1
@@ -21,30 +20,10 @@ _COLOUR_BITS = (1 << 36) - 1
 
 
 @kernel
-def random_relation(parents: Vector, siblings: Vector, half_treks: Matrix, seed: int) -> tuple[Matrix, int]:
-    """Return a random relation among the rows of the Jacobian, as a symmetric matrix, and the codimension."""
-    n, everything = len(parents), (1 << len(parents)) - 1
-    tails, heads = edge_columns(parents)
-    slopes, jacobian = matrix(len(heads), n), matrix(pair_count(n), len(heads))
-    fill_edge_slopes(half_treks, tails, slopes)
-    equations = fill_jacobian(siblings, everything, heads, slopes, jacobian)
-    relations, free = null_space(transpose(jacobian), len(heads), equations, PRIME)
-    weights = matrix(size(free), 1)
-    for index in range(size(free)):
-        weights[index][0] = draw(seed, index, PRIME)
-    relation, combination, row = multiply(relations, weights, PRIME), matrix(n, n), 0
-    for a in range(n):
-        for b in members(everything & ~siblings[a] & -(2 << a)):
-            combination[a][b] = combination[b][a] = relation[row][0]
-            row += 1
-    return combination, size(free)
-
-
-@kernel
 def _vanishing(parents: Vector, siblings: Vector, pairs: Vector, seed: int) -> Vector:
     """Return for each pair of node sets four bits, which say in which of the four matrices its minor is 0."""
     structure, half_treks, covariance = model_point(parents, siblings, seed, PRIME)
-    relation = random_relation(parents, siblings, half_treks, mix(seed, 0))[0]
+    relation = random_relation(parents, siblings, half_treks, mix(seed, 0), PRIME)[0]
     conormal = multiply(multiply(structure, relation, PRIME), transpose(structure), PRIME)
     mixed = multiply(covariance, conormal, PRIME)
     kinds = vector(len(pairs))

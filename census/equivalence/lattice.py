@@ -5,7 +5,7 @@ Its tables have an entry for each labelled digraph, so they end at 5 nodes. `fam
 
 import numpy as np
 
-from census.equivalence.families import relabelling_group
+from census.graph.bulk import relabelling_group
 from census.graph.canonical import bit_images
 from census.graph.label import empty_code, pair_count
 

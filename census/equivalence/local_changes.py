@@ -10,23 +10,9 @@ and acyclic directed graphs* (2020).
 from collections.abc import Iterator, Sequence
 from itertools import permutations
 
+from census.graph.edges import toggled
 from census.graph.mixed import MixedGraph
 from census.kernels.bits import mask_of, members
-
-# An edge is two nodes, and whether it is directed from the first to the second.
-AnyEdge = tuple[int, int, bool]
-
-
-def toggled(graph: MixedGraph, *edges: AnyEdge) -> MixedGraph:
-    """Return the graph with those of these edges that it lacks, and without the others."""
-    parents, siblings = list(graph.parents), list(graph.siblings)
-    for a, b, directed in edges:
-        if directed:
-            parents[b] ^= 1 << a
-        else:
-            siblings[a] ^= 1 << b
-            siblings[b] ^= 1 << a
-    return MixedGraph(tuple(parents), tuple(siblings))
 
 
 def removals(graph: MixedGraph) -> Iterator[MixedGraph]:

@@ -10,14 +10,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from census.algebra.work_limit import WorkLimit
-from census.equivalence.local_changes import AnyEdge, reversed_cycle, toggled
+from census.equivalence.local_changes import reversed_cycle
 from census.graph.decompose import blocks, component_masks
+from census.graph.edges import AnyEdge, toggled
 from census.graph.mixed import MixedGraph
 from census.graph.structure import is_simple, reach, union_over
 from census.graph.walks import shortest_cycle
 from census.identify.degree import dimension, parameter_count
 from census.kernels.bits import members, size
+from census.work_limit import WorkLimit
 
 
 @dataclass

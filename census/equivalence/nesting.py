@@ -16,7 +16,6 @@ from itertools import combinations_with_replacement
 from math import gcd, inf
 from typing import Any
 
-from census.algebra.work_limit import WorkLimit
 from census.errors import LimitReached
 from census.graph.decompose import strong_components
 from census.identify.general.equations import Equation, Equations, Term
@@ -29,6 +28,7 @@ from census.kernels.bits import members
 from census.kernels.field import PRIME, SMALL_PRIMES
 from census.model.parametrisation import parametrise
 from census.model.table import Cell, Model
+from census.work_limit import WorkLimit
 
 PARTNER_PRIME = 2**61 - 31
 
@@ -53,7 +53,7 @@ def restricts(inner: Model, outer: Model) -> bool:
     return fits and not any(given.values()) and inner.has_means >= outer.has_means
 
 
-class _System:
+class _LinearElimination:
     """Polynomials modulo a number, from which the linear ones are eliminated, the shortest first."""
 
     def __init__(self, polynomials: Iterable[SparsePolynomial], modulus: int, limit: WorkLimit) -> None:
@@ -147,8 +147,8 @@ def _solves(inner: Model, outer: Model, sliced: tuple[int, ...] | None, prime: i
             result[tuple(sorted(factor for factor in factors if factor not in known))] += value
         return result
 
-    paired = _System(map(polynomial, _terms(equations, limit)), modulus, limit).eliminate()
-    left = _System(paired, prime, limit).eliminate()
+    paired = _LinearElimination(map(polynomial, _terms(equations, limit)), modulus, limit).eliminate()
+    left = _LinearElimination(paired, prime, limit).eliminate()
     if any(list(each) == [()] for each in left):
         return False
     # A system has a solution unless its basis holds a constant, whose leading monomial is 0.

@@ -22,7 +22,8 @@ from census.graph.mixed import MixedGraph, inverse_permutation
 from census.identify.real import fibre_size
 from census.kernels.field import PRIME
 from census.kernels.jit import Matrix
-from census.kernels.sampling import model_point
+from census.kernels.linalg import principal_block
+from census.model.modular import generic_covariance
 
 Images = tuple[int, ...]
 
@@ -76,7 +77,7 @@ class PartialModel:
                 return NEGATIVE_DISCRIMINANT if self.quadratic.discriminant(sigma, images) < 0 else None
             except (ZeroDivisionError, ValueError):
                 return None
-        sigma = [[sigma[a][b] for b in images] for a in images]
+        sigma = principal_block(sigma, images)
         if any(breaks_bound(sigma, *bound) for bound in self._bounds):
             return EIGENVALUE_BOUND
         return (
@@ -94,9 +95,9 @@ def _lies_within(inner: PartialModel, outer: PartialModel, images: Images) -> bo
     """Say whether the discriminant of `outer`, relabelled, is a positive multiple of a square on the inner model."""
     if not outer.quadratic:
         return False
-    characters, masks = set(), (inner.graph.parents, inner.graph.siblings)
+    characters = set()
     for seed in range(SQUARE_TESTS):
-        value = outer.quadratic.discriminant(model_point(*masks, seed, PRIME)[2], images)
+        value = outer.quadratic.discriminant(generic_covariance(inner.graph, seed), images)
         characters.add(pow(value, PRIME // 2, PRIME))
         if len(characters) > 1 or 0 in characters:
             return False
@@ -151,7 +152,7 @@ class Sorter:
         for turn, sigma in enumerate(islice(matrices, model.tries)):
             images = self._symmetries[turn * 7 % len(self._symmetries)]
             if grounds := model.excludes(sigma, images):
-                witness = [[sigma[a][b] for b in images] for a in images]
+                witness = principal_block(sigma, images)
                 # Complex parameters let anyone confirm that the witness lies on the variety.
                 if not model.quadratic or has_complex_parameters(model.graph, witness):
                     model.witness, model.grounds = witness, grounds

@@ -14,7 +14,8 @@ from census.identify.degree import EFFORTS
 from census.kernels.bits import members, size
 from census.kernels.field import PRIME
 from census.kernels.jit import Matrix
-from census.kernels.sampling import mix, model_point
+from census.kernels.sampling import mix
+from census.model.modular import generic_covariance
 from census.model.rational import RationalPoint, covariance_at, positive_definite, random_point, submatrix
 
 
@@ -64,7 +65,7 @@ class Sampler:
     def _shifts(self) -> list[tuple[int, bool]]:
         """Return the changes of one diagonal entry that take the variety to itself."""
         graph, step = self._graphs[0], mix(0, 0)
-        sigma = model_point(graph.parents, graph.siblings, 0, PRIME)[2]
+        sigma = generic_covariance(graph)
         shifts = product(range(graph.n), (False, True))
         return [shift for shift in shifts if has_complex_parameters(graph, _shifted(sigma, *shift, step))]
 

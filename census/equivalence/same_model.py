@@ -10,9 +10,8 @@ has none near it. If its solutions have an irreducible equation of odd degree, o
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import combinations, islice, permutations
+from itertools import chain, combinations, islice, permutations
 from math import comb
-from operator import or_
 
 from census.criteria.global_id import is_injective
 from census.equivalence.algebraic import has_parameters
@@ -23,9 +22,10 @@ from census.equivalence.real_points import breaks_bound, eigenvalue_bounds, spre
 from census.errors import LimitReached
 from census.graph.canonical import relabellings
 from census.graph.decompose import mixed_components
+from census.graph.edges import edges_of, toggled, union
 from census.graph.label import LARGEST_WITH_ID, encode
 from census.graph.mixed import MixedGraph, inverse_permutation
-from census.identify.degree import dimension, identification, is_finite_to_one, parameter_count
+from census.identify.degree import dimension, identification, is_finite_to_one
 from census.kernels.bits import size
 from census.model.rational import RationalPoint, covariance_at
 
@@ -41,16 +41,9 @@ _RADIUS = 1 << 24
 
 def lean_subgraphs(graph: MixedGraph) -> Iterator[MixedGraph]:
     """Yield the subgraphs with as many parameters as the model has dimensions."""
-    edges = [(True, edge) for edge in graph.directed] + [(False, edge) for edge in graph.bidirected]
-    surplus = parameter_count(graph) - dimension(graph)
-    if comb(len(edges), surplus) <= MAX_SUBGRAPHS:
-        for kept in combinations(edges, len(edges) - surplus):
-            directed, bidirected = ([edge for kind, edge in kept if kind == wanted] for wanted in (True, False))
-            yield MixedGraph.from_edges(graph.n, directed, bidirected)
-
-
-def union(graph: MixedGraph, other: MixedGraph) -> MixedGraph:
-    return MixedGraph(tuple(map(or_, graph.parents, other.parents)), tuple(map(or_, graph.siblings, other.siblings)))
+    edges, kept = edges_of(graph), dimension(graph) - graph.n
+    if comb(len(edges), kept) <= MAX_SUBGRAPHS:
+        yield from (toggled(MixedGraph.from_edges(graph.n), *chosen) for chosen in combinations(edges, kept))
 
 
 def fills_variety(graph: MixedGraph) -> bool:
@@ -60,12 +53,10 @@ def fills_variety(graph: MixedGraph) -> bool:
     Adding edges never restores identifiability, which prunes the search.
     """
     by_pair = defaultdict(list)
-    for directed, edges in (True, graph.directed), (False, graph.bidirected):
-        for edge in edges:
-            by_pair[frozenset(edge)].append(([edge], []) if directed else ([], [edge]))
+    for edge in edges_of(graph):
+        by_pair[frozenset(edge[:2])].append(edge)
     choices = [kinds for kinds in by_pair.values() if len(kinds) > 1]
-    lone = ([e for e in edges if len(by_pair[frozenset(e)]) == 1] for edges in (graph.directed, graph.bidirected))
-    forced = MixedGraph.from_edges(graph.n, *lone)
+    forced = toggled(graph, *chain.from_iterable(choices))
     if not is_injective(forced) or choices and dimension(graph) != graph.n + len(by_pair):
         return False
     waiting = [(forced, 0)]
@@ -75,7 +66,7 @@ def fills_variety(graph: MixedGraph) -> bool:
         subgraph, made = waiting.pop()
         if made == len(choices):
             return True
-        larger = (union(subgraph, MixedGraph.from_edges(graph.n, *edge)) for edge in reversed(choices[made]))
+        larger = (toggled(subgraph, edge) for edge in reversed(choices[made]))
         waiting += [(each, made + 1) for each in larger if is_injective(each)]
     return False
 
@@ -87,12 +78,10 @@ def absorbs(graph: MixedGraph, other: MixedGraph) -> bool:
 
 def reaches_supergraph(graph: MixedGraph, other: MixedGraph) -> bool:
     """Say whether the graph has parameters for `other` with one more edge, and so has `other` in its closure."""
-    nodes = range(graph.n)
-    arrows = [MixedGraph.from_edges(graph.n, directed=[edge]) for edge in permutations(nodes, 2)]
-    arcs = [MixedGraph.from_edges(graph.n, bidirected=[edge]) for edge in combinations(nodes, 2)]
-    for larger in (union(other, edge) for edge in arrows + arcs):
+    complete = MixedGraph.from_edges(graph.n, permutations(range(graph.n), 2), combinations(range(graph.n), 2))
+    for absent in edges_of(toggled(complete, *edges_of(other))):
         with suppress(LimitReached):
-            if larger != other and has_parameters(graph, larger, quick=True):
+            if has_parameters(graph, toggled(other, absent), quick=True):
                 return True
     return False
 

@@ -1,9 +1,8 @@
 """Lists labelled acyclic graphs with one ideal, by reversing bows, and by adding and dropping single edges."""
 
-from census.equivalence.invariants import random_relation
 from census.graph.label import bidirected_bit, decode_parents, decode_siblings, directed_bit, pair_count
 from census.graph.structure import closure
-from census.identify.jacobian import edge_columns, fill_edge_slopes, fill_jacobian
+from census.identify.jacobian import edge_jacobian, random_relation
 from census.kernels.bits import members, size
 from census.kernels.field import PRIME, add, mul
 from census.kernels.jit import Matrix, Vector, kernel, matrix, vector
@@ -28,11 +27,9 @@ def _edges_to_add(parents: Vector, relation: Matrix, half_treks: Matrix) -> int:
 def _edges_to_drop(parents: Vector, siblings: Vector, half_treks: Matrix, seed: int) -> int:
     """Return the bits of the edges whose parameters change along a random direction within the fibre."""
     n, bits = len(parents), 0
-    tails, heads = edge_columns(parents)
-    slopes, jacobian, change = matrix(len(heads), n), matrix(pair_count(n), len(heads)), matrix(n, n)
-    fill_edge_slopes(half_treks, tails, slopes)
-    equations = fill_jacobian(siblings, (1 << n) - 1, heads, slopes, jacobian)
-    directions, free = null_space(jacobian, equations, len(heads), PRIME)
+    tails, heads, _, jacobian = edge_jacobian(parents, siblings, half_treks)
+    directions, free = null_space(jacobian, len(jacobian), len(heads), PRIME)
+    change = matrix(n, n)
     for edge in range(len(heads)):
         for index in range(size(free)):
             step = mul(directions[edge][index], draw(seed, index, PRIME), PRIME)
@@ -79,7 +76,7 @@ def walk(n: int, starts: Vector, codimension: int, most: int) -> Vector:
         decode_parents(code, parents)
         decode_siblings(code, siblings)
         half_treks = model_point(parents, siblings, code, PRIME)[1]
-        relation, freedom = random_relation(parents, siblings, half_treks, mix(code, 0))
+        relation, freedom = random_relation(parents, siblings, half_treks, mix(code, 0), PRIME)
         # The tests of single edges only rule some out, so each graph's own dimension decides.
         if freedom != codimension:
             continue

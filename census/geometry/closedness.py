@@ -24,7 +24,8 @@ from census.identify.fibre import make_fibre, propagate
 from census.identify.generic import point_of
 from census.kernels.bits import members, size
 from census.kernels.field import PRIME
-from census.kernels.jit import Matrix, Vector, compiled_as, kernel, matrix, vector
+from census.kernels.jit import Matrix, Vector, compiled_as, kernel, vector
+from census.kernels.linalg import identity_matrix
 from census.kernels.sampling import draw, model_point
 
 
@@ -40,9 +41,7 @@ def has_only_bare_cycles(graph: MixedGraph) -> bool:
 def misses_a_pair(parents: Vector, siblings: Vector) -> bool:
     """Say whether linear steps find no parameters for a matrix in which two nodes are correlated, and no others."""
     n = len(parents)
-    identity, sigma = matrix(n, n), matrix(n, n)
-    for v in range(n):
-        identity[v][v] = sigma[v][v] = 1
+    identity, sigma = identity_matrix(n), identity_matrix(n)
     for a in range(n):
         for b in members((1 << a) - 1 & ~parents[a] & ~siblings[a]):
             if not parents[b] >> a & 1:

@@ -20,7 +20,7 @@ from census.algebra.polynomial import (
     covariance_pairs,
     covariance_ring,
     determinant,
-    minor,
+    principal_minors,
 )
 from census.graph.mixed import MixedGraph
 from census.kernels.bits import members
@@ -35,8 +35,7 @@ def _never_vanishes(condition: Polynomial, n: int) -> bool:
         coefficients[powers[covariances:]][powers[:covariances]] = value
     ring = covariance_ring(n)
     basis = fmpz_mpoly_vec(list(map(ring.from_dict, coefficients.values())), ring).buchberger_naive()
-    subsets = (list(members(mask)) for mask in range(1, 1 << n))
-    minors: Any = prod(minor(n, nodes, nodes) for nodes in subsets)
+    minors: Any = prod(principal_minors(n))
     return bool(coefficients) and not (minors * minors).reduction_primitive_part(basis)
 
 

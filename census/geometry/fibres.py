@@ -22,7 +22,7 @@ from census.graph.decompose import Component
 from census.graph.mixed import NamedGraph
 from census.identify.degree import parameter_count
 from census.identify.rational import component_covariances
-from census.identify.real import equation_count, fibre_equations
+from census.identify.real import equation_count, fibre_system
 from census.kernels.bits import members
 from census.kernels.sampling import mix
 
@@ -124,7 +124,7 @@ def _learning_coefficient(parts: list[ComponentFibre], parameters: int) -> Learn
 def describe_fibre(named: NamedGraph, covariance: fmpq_mat, in_model: bool) -> FibreResult:
     """Describe a positive definite Σ's fibre. `in_model` says that a real point of it is known."""
     factors = component_covariances(named.graph, covariance)
-    systems = [(component, *fibre_equations(component.graph, factor)) for component, factor in factors or []]
+    systems = [(component, *fibre_system(component.graph, factor)) for component, factor in factors or []]
     varieties = [(component, ring.basis(equations), equations) for component, ring, equations in systems]
     empty = factors is None or any(variety.dimension < 0 for _, variety, _ in varieties)
     parts = [] if empty else [_component_record(*each, named.names) for each in varieties]

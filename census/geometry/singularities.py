@@ -11,18 +11,20 @@ from functools import cache
 from math import gcd
 from typing import NamedTuple
 
-from flint import fmpq_mat, fmpz_mat
+from flint import fmpz_mat
 
 from census.algebra.cones import tangent_cone
-from census.algebra.polynomial import Polynomial, covariance_pairs, identity
-from census.algebra.work_limit import WorkLimit
-from census.constraints.minors import generic_covariance
+from census.algebra.polynomial import Polynomial, covariance_entries, covariance_pairs, identity
 from census.errors import LimitReached
 from census.graph.mixed import MixedGraph
 from census.kernels.field import PRIME
 from census.kernels.linalg import inverse
 from census.kernels.sampling import draw
+from census.model.modular import generic_covariance
+from census.model.moments import RATIONAL, Moments
 from census.model.rational import positive_definite
+from census.model.table import Cell
+from census.work_limit import WorkLimit
 
 SEARCHED_POINTS = 300
 # Longer generators are tested at the identity alone.
@@ -31,7 +33,7 @@ CONE_WORK = 10_000_000
 _COEFFICIENTS, _COVARIANCES, _VARIANCES = (0, 1, -1, 1, -1, 2), (0, 1, -1, 1, -1), (1, 2, 2, 3)
 
 
-class Geometry(NamedTuple):
+class Smoothness(NamedTuple):
     """These are the columns of the table `singularities`, which says what each means."""
 
     status: str
@@ -59,18 +61,15 @@ def _draws(n: int) -> list[list[int]]:
 def _small_points(graph: MixedGraph) -> Iterator[list[int]]:
     """Yield integer multiples of the model's covariance matrices at small parameters."""
     n = graph.n
+    # Each cell comes with the values that it may take, and the place of the draw that picks one.
+    cells: list[tuple[Cell, Sequence[int], int]] = [(Cell("variance", (v, v)), _VARIANCES, v * n + v) for v in range(n)]
+    cells += [(Cell("directed", (a, b)), _COEFFICIENTS, a * n + b) for a, b in graph.directed]
+    cells += [(Cell("bidirected", (a, b)), _COVARIANCES, (n + a) * n + b) for a, b in graph.bidirected]
     for draws in _draws(n):
-        structure, errors = fmpz_mat(n, n), fmpz_mat(n, n)
-        for v in range(n):
-            structure[v, v], errors[v, v] = 1, _VARIANCES[draws[v * n + v] % len(_VARIANCES)]
-        for a, b in graph.directed:
-            structure[a, b] = -_COEFFICIENTS[draws[a * n + b] % len(_COEFFICIENTS)]
-        for a, b in graph.bidirected:
-            errors[a, b] = errors[b, a] = _COVARIANCES[draws[(n + a) * n + b] % len(_COVARIANCES)]
-        if structure.det() != 0 and positive_definite(fmpq_mat(errors)):
-            paths = fmpq_mat(structure).inv().numer_denom()[0]
-            sigma = paths.transpose() * errors * paths
-            entries = [int(sigma[pair]) for pair in covariance_pairs(n)]
+        values = ((cell, choices[draws[index] % len(choices)]) for cell, choices, index in cells)
+        moments = Moments.from_cells(RATIONAL, n, values)
+        if moments.structure.det() != 0 and positive_definite(moments.errors):
+            entries = list(map(int, covariance_entries(moments.covariance.numer_denom()[0].tolist())))
             yield [entry // gcd(*entries) for entry in entries]
 
 
@@ -97,14 +96,14 @@ def _singular_point(graph: MixedGraph, generators: Sequence[Polynomial], codimen
 
 def singularity(
     graph: MixedGraph, generators: Sequence[Polynomial], codimension: int, work: int = CONE_WORK
-) -> Geometry:
+) -> Smoothness:
     """Return `singular` or `undecided`, from generators of the graph's ideal. `work` limits the tangent cone."""
     point = _singular_point(graph, generators, codimension)
     if point is None:
-        return Geometry("undecided")
+        return Smoothness("undecided")
     cone = None
     with suppress(LimitReached):
         cone = tangent_cone(generators, graph.n, codimension, point, WorkLimit(work))
     entries = dict(zip(covariance_pairs(graph.n), point, strict=True))
     witness = [[entries[min(a, b), max(a, b)] for b in range(graph.n)] for a in range(graph.n)]
-    return Geometry("singular", "identity" if point == identity(graph.n) else "search", witness, cone)
+    return Smoothness("singular", "identity" if point == identity(graph.n) else "search", witness, cone)

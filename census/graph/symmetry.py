@@ -2,27 +2,25 @@
 
 from collections import Counter
 
-from census.errors import LimitReached
 from census.graph.mixed import MixedGraph
 from census.graph.refinement import neighbour_lists, split_colours
+from census.work_limit import WorkLimit
 
 # The nodes and edge ends that a quick count may visit.
 QUICK_WORK = 2_000_000
 
 
-class _Search:
+class _PairedColouring:
     """Colours two copies of a graph at once, so that equal colours mean the same in both."""
 
     def __init__(self, graph: MixedGraph, work: float) -> None:
-        self.n, self.work = graph.n, work
+        self.n, self.work = graph.n, WorkLimit(work, "the graph's symmetries take too long to count")
         self.neighbours = neighbour_lists(graph) + neighbour_lists(graph, graph.n)
         self.round_cost = sum(1 + sum(map(len, kinds)) for kinds in self.neighbours)
 
     def refine(self, colours: list[int]) -> list[int]:
         while True:
-            self.work -= self.round_cost
-            if self.work < 0:
-                raise LimitReached("the graph's symmetries take too long to count")
+            self.work.spend(self.round_cost)
             refined = split_colours(colours, self.neighbours)
             if len(set(refined)) == len(set(colours)):
                 return refined
@@ -55,7 +53,7 @@ def _are_twins(graph: MixedGraph, a: int, b: int) -> bool:
 
 def automorphism_count(graph: MixedGraph, quick: bool = False) -> int:
     """If `quick`, raises LimitReached rather than take more than about half a second."""
-    search = _Search(graph, QUICK_WORK if quick else float("inf"))
+    search = _PairedColouring(graph, QUICK_WORK if quick else float("inf"))
     colours, count = search.refine([0] * 2 * graph.n), 1
     while choice := search.choices(colours):
         node, images = choice

@@ -1,8 +1,10 @@
-"""Walks that show why nodes are not separated, and directed cycles."""
+"""Walks in a graph: those that connect nodes, directed cycles, causal paths, and distances."""
+
+from collections.abc import Iterator
 
 from census.graph.flow import Trek
 from census.graph.mixed import MixedGraph
-from census.graph.structure import union_over
+from census.graph.structure import reach, union_over
 from census.kernels.bits import lowest, members
 
 # Nodes, each with the arrow that leads to it from the one before: "->", "<-" or "<->", and "" for the first.
@@ -44,3 +46,27 @@ def shortest_cycle(graph: MixedGraph, start: int, lasts: int) -> list[int]:
     for layer in reversed(layers):
         path.append(lowest(layer & graph.parents[path[-1]]))
     return path[::-1]
+
+
+def causal_nodes(graph: MixedGraph, causes: int, outcomes: int) -> int:
+    """Return the nodes after the causes on the directed walks to the outcomes that meet no cause again."""
+    return reach(graph.parents, outcomes, ~causes) & union_over(graph.descendants, causes) & ~causes
+
+
+def back_door_graph(graph: MixedGraph, causes: int, outcomes: int) -> MixedGraph:
+    """Return the graph without the first edge of each of those walks."""
+    causal = causal_nodes(graph, causes, outcomes)
+    parents = (mask & ~causes if causal >> node & 1 else mask for node, mask in enumerate(graph.parents))
+    return MixedGraph(tuple(parents), graph.siblings)
+
+
+def outward(graph: MixedGraph, start: int) -> Iterator[int]:
+    """Yield the nodes at each distance from the set `start`, the nearest first."""
+    met = layer = start
+    while layer := _adjacent(graph, layer) & ~met:
+        met |= layer
+        yield layer
+
+
+def _adjacent(graph: MixedGraph, nodes: int) -> int:
+    return union_over(graph.parents, nodes) | union_over(graph.siblings, nodes) | union_over(graph.children, nodes)

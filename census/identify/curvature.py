@@ -21,22 +21,26 @@ from flint import nmod_mat
 
 from census.algebra.pivots import reduced_form, rows_of
 from census.algebra.quadrics import random_matrix, solution_rows, span_of_zeros, stacked
-from census.algebra.work_limit import WorkLimit
 from census.errors import LimitReached
 from census.identify.fibre import Fibre, open_nodes, propagate, restrict
-from census.identify.jacobian import count_equations, edge_columns, fill_edge_slopes, fill_jacobian
+from census.identify.jacobian import (
+    count_edges,
+    count_equations,
+    edge_jacobian,
+)
 from census.kernels.bits import members
-from census.kernels.jit import Matrix, matrix
+from census.kernels.jit import Matrix
+from census.work_limit import WorkLimit
 
 # More work than this is not repaid, since a Gröbner basis may still succeed.
 MOST_WORK = 20_000_000
 # The quadrics of this many normal vectors are used.
 CURVED_NORMALS = 2
 # The degrees in which each node's quadrics are solved, and then in any degree.
-DEGREES = (2, 3, 4, None)
+QUADRIC_DEGREES = (2, 3, 4, None)
 
 
-class _Moves(NamedTuple):
+class _RowDirections(NamedTuple):
     """Some rows q for a node, and a row of the matrices for each parent k and then each q."""
 
     tails: list[int]
@@ -49,20 +53,17 @@ class _Moves(NamedTuple):
     slopes: list[nmod_mat]
 
 
-class _Geometry:
+class _Curvature:
     """The normal vectors and the second fundamental form of a model, at the point whose I − Λ is `structure`."""
 
     def __init__(self, fibre: Fibre, structure: Matrix, rng: Random, limit: WorkLimit) -> None:
         n, prime, everything = len(structure), fibre.prime, (1 << len(structure)) - 1
         self.fibre, self.n, self.prime, self.limit = fibre, n, prime, limit
-        tails, heads = edge_columns(fibre.parents)
-        limit.spend(3 * count_equations(fibre.siblings, everything) * (len(heads) + n))
+        limit.spend(3 * count_equations(fibre.siblings, everything) * (count_edges(fibre.parents) + n))
         self.paths = nmod_mat(structure, prime).inv()
         self.half_treks = nmod_mat(structure, prime).transpose() * nmod_mat(fibre.covariance, prime)
         pairs = [(a, b) for a in range(n) for b in members(everything & ~fibre.siblings[a] & -(2 << a))]
-        slopes, jacobian = matrix(len(heads), n), matrix(len(pairs), len(heads))
-        fill_edge_slopes(rows_of(self.half_treks), tails, slopes)
-        fill_jacobian(fibre.siblings, everything, heads, slopes, jacobian)
+        tails, heads, _, jacobian = edge_jacobian(fibre.parents, fibre.siblings, rows_of(self.half_treks))
         # An invertible block of the Jacobian turns a tangent vector into changes of the coefficients.
         rows, _ = reduced_form(nmod_mat(jacobian, prime).transpose())
         if len(rows) in (0, len(pairs)):
@@ -95,7 +96,7 @@ class _Geometry:
         columns = self._parent_columns(node)
         return solution_rows(stacked((columns * normal for normal in self.normals), self.n, self.prime))
 
-    def moves(self, node: int, rows: nmod_mat) -> _Moves:
+    def moves(self, node: int, rows: nmod_mat) -> _RowDirections:
         """Describe the directions in which Σ moves, if the node's row of the inverse is one of `rows`."""
         columns, prime = self._parent_columns(node), self.prime
         self.limit.spend(columns.nrows() * rows.nrows() * len(self.edges))
@@ -110,9 +111,9 @@ class _Geometry:
             directions(self.paths, normal, self.edges) - changes * hessian * ((prime + 1) // 2)
             for normal, hessian in zip(self.normals, self.hessians, strict=False)
         ]
-        return _Moves(list(members(self.fibre.parents[node])), columns, rows, changes, slopes)
+        return _RowDirections(list(members(self.fibre.parents[node])), columns, rows, changes, slopes)
 
-    def forms(self, first: _Moves, second: _Moves) -> list[nmod_mat]:
+    def forms(self, first: _RowDirections, second: _RowDirections) -> list[nmod_mat]:
         """Return bilinear forms that vanish on the two nodes' rows in every solution, one for each pair of parents.
 
         Each is what the second derivative of Σ along two edges lacks of the second fundamental form.
@@ -138,7 +139,7 @@ class _Geometry:
                     result.append(nmod_mat(height, width, entries, self.prime))
         return result
 
-    def quadrics(self, moves: _Moves) -> list[nmod_mat]:
+    def quadrics(self, moves: _RowDirections) -> list[nmod_mat]:
         """Return the quadrics for one node's row. Those of the normal vectors come from changing its variance."""
         variances = [moves.rows * normal * moves.rows.transpose() for normal in self.normals]
         return [form + form.transpose() for form in self.forms(moves, moves)] + variances
@@ -149,15 +150,15 @@ def _is_zero_at(rows: nmod_mat, node: int) -> bool:
     return not any(rows[i, node] for i in range(rows.nrows()))
 
 
-class _Search:
+class _SpanNarrowing:
     """Narrows the spans that hold each node's row of the inverse, and with them the fibre."""
 
-    def __init__(self, geometry: _Geometry, rng: Random) -> None:
+    def __init__(self, geometry: _Curvature, rng: Random) -> None:
         self.geometry, self.fibre, self.rng = geometry, geometry.fibre, rng
         self.spans = {node: geometry.tangent_rows(node) for node in range(geometry.n) if self.fibre.parents[node]}
-        self._moves: dict[int, _Moves] = {}
+        self._moves: dict[int, _RowDirections] = {}
 
-    def moves(self, node: int) -> _Moves:
+    def moves(self, node: int) -> _RowDirections:
         if node not in self._moves or self._moves[node].rows is not self.spans[node]:
             self._moves[node] = self.geometry.moves(node, self.spans[node])
         return self._moves[node]
@@ -187,7 +188,7 @@ class _Search:
     def run(self) -> None:
         """Try the nodes with the most equations for their unknowns first, and all of them before a higher degree."""
         self.narrow_fibre()
-        for degree in DEGREES:
+        for degree in QUADRIC_DEGREES:
             tried = 0
             while open_nodes(self.fibre) and (left := [node for node in self.spans if not tried >> node & 1]):
                 node = min(left, key=lambda v: self.spans[v].nrows() - self.fibre.parents[v].bit_count())
@@ -215,6 +216,6 @@ def use_curvature(fibre: Fibre, structure: Matrix, seed: int, work_limit: int) -
     """Shrink the fibre through the generic point whose I − Λ is `structure`. Return whether anything was tried."""
     rng, geometry = Random(seed), None
     with suppress(LimitReached):
-        geometry = _Geometry(fibre, structure, rng, WorkLimit(min(work_limit, MOST_WORK)))
-        _Search(geometry, rng).run()
+        geometry = _Curvature(fibre, structure, rng, WorkLimit(min(work_limit, MOST_WORK)))
+        _SpanNarrowing(geometry, rng).run()
     return geometry is not None

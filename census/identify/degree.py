@@ -103,3 +103,7 @@ def injective_over_reals(degree: int | None) -> bool | None:
     if degree is None or degree % 2 == 0:
         return False
     return True if degree == 1 else None
+
+
+def codimension(graph: MixedGraph) -> int:
+    return pair_count(graph.n + 1) - dimension(graph)

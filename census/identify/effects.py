@@ -13,9 +13,10 @@ from census.algebra.buchberger import staircase
 from census.algebra.pivots import field_matrix
 from census.errors import LimitReached
 from census.graph.decompose import blocks
-from census.graph.mixed import Edge, MixedGraph
+from census.graph.mixed import Edge
 from census.graph.separation import minimal_separator
 from census.graph.structure import union_over
+from census.graph.walks import back_door_graph
 from census.identify.fibre import Fibre, make_fibre, propagate, restrict
 from census.identify.formulas import textbook_reasons
 from census.identify.formulas.answers import Answer
@@ -39,7 +40,7 @@ def total_effect(solver: Solver, effect: TotalEffect) -> tuple[bool | None, int 
     What a limit left open is None.
     """
     point, finite, degree = solver.point, None, None
-    point.work_left = solver.stage_work
+    point.work.left = solver.stage_work
     with suppress(LimitReached):
         if not effect.heads(point.graph):
             solver.by_known_coefficients(effect, textbook_reasons.NO_PATH)
@@ -55,9 +56,7 @@ def total_effect(solver: Solver, effect: TotalEffect) -> tuple[bool | None, int 
 def _by_adjustment(solver: Solver, effect: TotalEffect) -> bool:
     """Separate the outcome from the cause, or from an instrument, once the causal paths have lost their first edges."""
     point, graph, cause, outcome = solver.point, solver.point.graph, effect.cause, effect.outcome
-    heads = effect.heads(graph)
-    parents = [mask & ~((heads >> node & 1) << cause) for node, mask in enumerate(graph.parents)]
-    cut = MixedGraph(tuple(parents), graph.siblings)
+    heads, cut = effect.heads(graph), back_door_graph(graph, 1 << cause, 1 << outcome)
     allowed = (1 << graph.n) - 1 & ~union_over(cut.descendants, heads) & ~(1 << cause)
     reasons = [
         textbook_reasons.adjustment(cause, instrument, given)

@@ -18,8 +18,8 @@ from census.identify.solutions import DEGREE, INFINITE, UNDECIDED, Task
 from census.kernels.bits import members, size
 from census.kernels.field import add, mul
 from census.kernels.jit import Matrix, Vector, kernel, matrix, vector
-from census.kernels.linalg import inverse, multiply, null_space, rank
-from census.kernels.sampling import draw, mix, structure_matrix, transpose
+from census.kernels.linalg import inverse, multiply, null_space, rank, transpose
+from census.kernels.sampling import draw, mix, structure_matrix
 
 COLUMNS = ("dimension", "effects_degree", "lf_htc")
 # A factor with fewer children can give their errors any covariances, as bidirected edges do.

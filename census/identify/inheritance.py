@@ -13,7 +13,7 @@ import numpy as np
 
 from census.graph.label import bidirected_bit, decode_parents, decode_siblings, pair_count
 from census.identify.batch import parameter_values
-from census.identify.jacobian import edge_columns, error_gradient, fill_edge_slopes, fill_jacobian
+from census.identify.jacobian import edge_jacobian, error_gradient
 from census.identify.solutions import INFINITE
 from census.kernels.bits import members, size
 from census.kernels.field import PRIME
@@ -26,10 +26,8 @@ from census.kernels.sampling import mix, model_point
 @kernel
 def _mark_moving(parents: Vector, siblings: Vector, seed: int, values: Vector) -> None:
     """Write `INFINITE` for each parameter that changes along the fibre."""
-    n, (tails, heads) = len(parents), edge_columns(parents)
-    slopes, jacobian = matrix(len(heads), n), matrix(pair_count(n), len(heads))
-    fill_edge_slopes(model_point(parents, siblings, seed, PRIME)[1], tails, slopes)
-    equations = fill_jacobian(siblings, (1 << n) - 1, heads, slopes, jacobian)
+    tails, heads, slopes, jacobian = edge_jacobian(parents, siblings, model_point(parents, siblings, seed, PRIME)[1])
+    n, equations = len(parents), len(jacobian)
     tangents, free = null_space(jacobian, equations, len(heads), PRIME)
     gradients, row = matrix(len(heads) + pair_count(n + 1) - equations, len(heads)), 0
     for tail in range(n):

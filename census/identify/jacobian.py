@@ -5,8 +5,10 @@ Its slope at a node y is the rate at which that changes Ω[head, y]; for the edg
 """
 
 from census.kernels.bits import members, size
-from census.kernels.jit import Matrix, Vector, kernel, vector
-from census.kernels.linalg import rank
+from census.kernels.field import mul, sub
+from census.kernels.jit import Matrix, Vector, kernel, matrix, vector
+from census.kernels.linalg import rank, row_reduce, transpose
+from census.kernels.sampling import draw
 
 
 @kernel
@@ -66,3 +68,41 @@ def fill_jacobian(siblings: Vector, among: int, heads: Vector, slopes: Matrix, r
 @kernel
 def jacobian_rank(siblings: Vector, among: int, heads: Vector, slopes: Matrix, scratch: Matrix, prime: int) -> int:
     return rank(scratch, fill_jacobian(siblings, among, heads, slopes, scratch), len(heads), prime)
+
+
+@kernel
+def edge_jacobian(parents: Vector, siblings: Vector, half_treks: Matrix) -> tuple[Vector, Vector, Matrix, Matrix]:
+    """Return the tails, the heads and the slopes of all directed edges, and J with a column for each of them."""
+    tails, heads = edge_columns(parents)
+    slopes, everything = matrix(len(heads), len(parents)), (1 << len(parents)) - 1
+    jacobian = matrix(count_equations(siblings, everything), len(heads))
+    fill_edge_slopes(half_treks, tails, slopes)
+    fill_jacobian(siblings, everything, heads, slopes, jacobian)
+    return tails, heads, slopes, jacobian
+
+
+@kernel
+def random_relation(parents: Vector, siblings: Vector, half_treks: Matrix, seed: int, prime: int) -> tuple[Matrix, int]:
+    """Return a random linear relation among the rows of J, as a symmetric matrix, and the model's codimension."""
+    n, jacobian = len(parents), edge_jacobian(parents, siblings, half_treks)[3]
+    pairs, relation = len(jacobian), matrix(n, n)
+    if not pairs:
+        return relation, 0
+    reduced, weights = transpose(jacobian), vector(pairs)
+    for pair in range(pairs):
+        weights[pair] = draw(seed, -1 - pair, prime)
+    independent = row_reduce(reduced, len(reduced), pairs, prime)
+    for row in range(independent):
+        pivot, total = -1, 0
+        for pair in range(pairs):
+            if reduced[row][pair] and pivot < 0:
+                pivot = pair
+            elif reduced[row][pair]:
+                total = sub(total, mul(reduced[row][pair], weights[pair], prime), prime)
+        weights[pivot] = total
+    pair = 0
+    for a in range(n):
+        for b in members((1 << n) - 1 & ~siblings[a] & -(2 << a)):
+            relation[a][b] = relation[b][a] = weights[pair]
+            pair += 1
+    return relation, pairs - independent

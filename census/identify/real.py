@@ -47,7 +47,7 @@ def equation_count(graph: MixedGraph) -> int:
     return pair_count(graph.n) - len(graph.bidirected) - pair_count(sources)
 
 
-def fibre_equations(graph: MixedGraph, sigma: fmpq_mat) -> tuple[Ring, list[Any]]:
+def fibre_system(graph: MixedGraph, sigma: fmpq_mat) -> tuple[Ring, list[Any]]:
     """Return Σ's fibre as equations in `graph.directed` and the inverse of det(I − Λ) on each strong component."""
     cycles = [list(members(cycle)) for cycle in sorted(set(strong_components(graph.parents))) if size(cycle) > 1]
     # A ring needs a variable, so an acyclic graph gets the empty cycle, of determinant 1.
@@ -77,7 +77,7 @@ def fibre_equations(graph: MixedGraph, sigma: fmpq_mat) -> tuple[Ring, list[Any]
 
 
 def fibre_variety(graph: MixedGraph, sigma: fmpq_mat) -> Basis:
-    return Ring.basis(*fibre_equations(graph, sigma))
+    return Ring.basis(*fibre_system(graph, sigma))
 
 
 def fibre_roots(graph: MixedGraph, sigma: fmpq_mat) -> list[Roots] | None:
@@ -159,7 +159,7 @@ def _distance(point: RationalPoint, other: dict[Edge, float]) -> float:
     return max(abs(float(value) - other[edge]) for edge, value in point.coefficients.items()) or float("inf")
 
 
-def _standard_components(graph: MixedGraph) -> Iterator[Component]:
+def _canonical_components(graph: MixedGraph) -> Iterator[Component]:
     """Yield the mixed components, small ones in their census labels so that isomorphic ones are solved once."""
     for block, nodes, part in mixed_components(graph):
         if size(block) > 1 and part.n <= LARGEST_WITH_ID and part != graph:
@@ -179,7 +179,7 @@ def survey(graph: MixedGraph, graph_degree: int, points: int) -> Survey:
     """Solve `points` generic fibres of a finite-to-one graph, and at odd degree more until one is a witness."""
     odd, whole = graph_degree % 2 == 1, RationalPoint({}, {})
     second: dict[Edge, float] = {}
-    components, samples = list(_standard_components(graph)), []
+    components, samples = list(_canonical_components(graph)), []
     alone = sum(size(component.block) > 1 for component in components) == 1
     for block, nodes, part in components:
         expected = 1 if size(block) == 1 else graph_degree if alone else _degree(part)

@@ -8,15 +8,15 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from random import Random
-from typing import NamedTuple
 
 from flint import nmod_mat
 
 from census.graph.decompose import Component
+from census.graph.edges import AnyEdge, toggled
 from census.graph.mixed import Edge, MixedGraph
 from census.graph.structure import union_over
 from census.identify.parameters import ParameterDegrees
-from census.identify.smallest import Rates, Repairs, Search
+from census.identify.smallest import Rates, Repairs, SetSearch
 from census.identify.solutions import UNDECIDED
 from census.identify.tangents import Tangents
 from census.kernels.bits import mask_of
@@ -24,22 +24,6 @@ from census.kernels.field import PRIME
 
 # Whether a graph has degree 1. It may raise LimitReached.
 Judge = Callable[[MixedGraph], bool]
-
-
-class Removal(NamedTuple):
-    bidirected: bool
-    edge: Edge
-
-
-def without(graph: MixedGraph, removals: Sequence[Removal]) -> MixedGraph:
-    parents, siblings = list(graph.parents), list(graph.siblings)
-    for bidirected, (a, b) in removals:
-        if bidirected:
-            siblings[a] &= ~(1 << b)
-            siblings[b] &= ~(1 << a)
-        else:
-            parents[b] &= ~(1 << a)
-    return MixedGraph(tuple(parents), tuple(siblings))
 
 
 def with_instruments(graph: MixedGraph, nodes: Sequence[int]) -> MixedGraph:
@@ -50,19 +34,19 @@ def with_instruments(graph: MixedGraph, nodes: Sequence[int]) -> MixedGraph:
     return MixedGraph((*parents, *[0] * len(nodes)), (*graph.siblings, *[0] * len(nodes)))
 
 
-def surplus_edges(graph: MixedGraph, rng: Random | None = None) -> list[Removal]:
+def surplus_edges(graph: MixedGraph, rng: Random | None = None) -> list[AnyEdge]:
     """Return edges whose removal leaves a simple acyclic graph, which has degree 1 (Drton's survey, Theorem 8.1)."""
     rank = [
         (graph.ancestors[v].bit_count(), rng.random() if rng else -graph.children[v].bit_count(), v)
         for v in range(graph.n)
     ]
-    backward = [Removal(False, (a, b)) for a, b in graph.directed if rank[a] > rank[b]]
-    kept = without(graph, backward).parents
-    bows = [Removal(True, (a, b)) for a, b in graph.bidirected if kept[a] >> b & 1 or kept[b] >> a & 1]
+    backward = [(a, b, True) for a, b in graph.directed if rank[a] > rank[b]]
+    kept = toggled(graph, *backward).parents
+    bows = [(a, b, False) for a, b in graph.bidirected if kept[a] >> b & 1 or kept[b] >> a & 1]
     return rng.sample(backward, len(backward)) + rng.sample(bows, len(bows)) if rng else backward + bows
 
 
-def _influential(graph: MixedGraph, unsettled: Collection[Edge], open_errors: Collection[Edge]) -> set[Removal]:
+def _influential(graph: MixedGraph, unsettled: Collection[Edge], open_errors: Collection[Edge]) -> set[AnyEdge]:
     """Return the removals that can change the solutions, of which a repair needs one.
 
     A second solution differs from the first on the `unsettled` edges alone. In those differences, the equations
@@ -73,34 +57,36 @@ def _influential(graph: MixedGraph, unsettled: Collection[Edge], open_errors: Co
     heads = mask_of(head for _, head in unsettled)
     between = union_over(graph.ancestors, heads) & union_over(graph.descendants, heads)
     return {
-        Removal(False, (a, b))
+        (a, b, True)
         for a, b in graph.directed
         if above >> b & 1 or (between & graph.ancestors[a]) >> b & 1 or (a, b) in unsettled
-    } | {Removal(True, (a, b)) for a, b in graph.bidirected if above & (1 << a | 1 << b) or (a, b) in open_errors}
+    } | {(a, b, False) for a, b in graph.bidirected if above & (1 << a | 1 << b) or (a, b) in open_errors}
 
 
 def _removals(
     tangents: Tangents, unsettled: set[Edge], open_errors: set[Edge], judge: Judge, effort: float
-) -> Repairs[Removal]:
+) -> Repairs[AnyEdge]:
     graph = tangents.point.graph
     errors = [edge for edge in graph.bidirected if edge in open_errors]
     of_errors = dict(zip(errors, tangents.rates(tangents.error_gradients(errors)), strict=True))
     of_coefficients = dict(zip(tangents.moving, tangents.basis.tolist(), strict=True))
     rates = {
-        Removal(bidirected, edge): [rows[edge]] if any(rows.get(edge, ())) else []
-        for bidirected, edges, rows in ((True, graph.bidirected, of_errors), (False, graph.directed, of_coefficients))
+        (*edge, directed): [rows[edge]] if any(rows.get(edge, ())) else []
+        for directed, edges, rows in ((False, graph.bidirected, of_errors), (True, graph.directed, of_coefficients))
         for edge in edges
     }
     heads, surplus = {head for _, head in unsettled}, set(surplus_edges(graph))
 
-    def promise(removal: Removal) -> tuple[int, bool]:
-        bidirected, edge = removal
-        return len(heads.intersection(edge)) if bidirected else 2 * (edge in unsettled), removal in surplus
+    def promise(removal: AnyEdge) -> tuple[int, bool]:
+        edge, directed = removal[:2], removal[2]
+        return 2 * (edge in unsettled) if directed else len(heads.intersection(edge)), removal in surplus
+
+    def changed(removals: Sequence[AnyEdge]) -> MixedGraph:
+        return toggled(graph, *removals)
 
     rates = {removal: rates[removal] for removal in sorted(rates, key=promise, reverse=True)}
-    sure, changed = partial(surplus_edges, graph), partial(without, graph)
-    influential = _influential(graph, unsettled, open_errors)
-    return Search(rates, tangents.dimension, influential, sure, changed, judge, effort).run()
+    sure, influential = partial(surplus_edges, graph), _influential(graph, unsettled, open_errors)
+    return SetSearch(rates, tangents.dimension, influential, sure, changed, judge, effort).run()
 
 
 def _instruments(
@@ -131,12 +117,12 @@ def _instruments(
     def sure(rng: Random | None) -> list[int]:
         return rng.sample(causes, len(causes)) if rng else causes
 
-    return Search(rates, tangents.dimension, rates, sure, partial(with_instruments, graph), judge, effort).run()
+    return SetSearch(rates, tangents.dimension, rates, sure, partial(with_instruments, graph), judge, effort).run()
 
 
 def repair(
     component: Component, degrees: ParameterDegrees, judge: Judge, effort: float = 1.0
-) -> tuple[Repairs[Removal], Repairs[int]]:
+) -> tuple[Repairs[AnyEdge], Repairs[int]]:
     """Return removals and instruments for a component that is not identified, in the component's own labels.
 
     `degrees` are those of the whole graph, and `effort` multiplies the limits on work.
@@ -147,6 +133,5 @@ def repair(
     open_errors = {(a, b) for a, b in graph.bidirected if degrees.errors[nodes[a], nodes[b]] != 1}
     tangents = Tangents(graph, [edge for edge in values if values[edge] in (None, UNDECIDED)])
     block = [i for i, node in enumerate(nodes) if component.block >> node & 1]
-    return _removals(tangents, unsettled, open_errors, judge, effort), _instruments(
-        tangents, block, unsettled, judge, effort
-    )
+    removals = _removals(tangents, unsettled, open_errors, judge, effort)
+    return removals, _instruments(tangents, block, unsettled, judge, effort)

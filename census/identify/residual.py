@@ -24,8 +24,7 @@ from census.identify.fibre import Fibre, dot, open_nodes
 from census.kernels.bits import members, size
 from census.kernels.field import add, mul, sub
 from census.kernels.jit import Matrix, Vector, kernel, matrix, vector
-from census.kernels.linalg import multiply, null_space, rank, row_reduce
-from census.kernels.sampling import transpose
+from census.kernels.linalg import identity_matrix, multiply, null_space, rank, row_reduce, transpose
 
 # A term of the minors that lead to a determinant costs as much as handling this many in a Gröbner basis.
 DETERMINANT_TERM_WORK = 20
@@ -148,9 +147,7 @@ def structure_action(
     Each entry becomes a square matrix, whose eigenvalues are the entry's values at the solutions.
     """
     points, first, leads = len(monomials), first_unknowns(fibre), [g[0][0] for g in basis]
-    action = matrix(points * size(nodes), points * size(nodes))
-    for i in range(len(action)):
-        action[i][i] = 1
+    action = identity_matrix(points * size(nodes))
     for head in members(heads):
         space, left = fibre.spaces[head], points * size(nodes & (1 << head) - 1)
         for row in range(len(space)):

@@ -19,6 +19,7 @@ from census.errors import LimitReached
 from census.graph.mixed import MixedGraph
 from census.identify.degree import half_trek_unsolved, is_finite_to_one
 from census.kernels.bits import members
+from census.work_limit import WorkLimit
 
 # The half-trek criterion on n nodes counts as n² + OVERHEAD of work. A degree is DEGREE_COST times that, and more
 # with every coefficient that the criterion leaves. The limit is about half a second.
@@ -47,7 +48,7 @@ class Repairs(Generic[Change]):
 
 
 @dataclass
-class Search(Generic[Change]):
+class SetSearch(Generic[Change]):
     """`rates` has, for each change, the conditions that it puts on the `dimension` directions of the fibre.
 
     No condition is zero, and the first changes are the most promising. A set without an `influential` one cannot
@@ -63,12 +64,12 @@ class Search(Generic[Change]):
     has_degree_one: Callable[[MixedGraph], bool]
     # The factor for the limits on work.
     effort: float
-    work_left: float = 0
+    work: WorkLimit = field(default_factory=lambda: WorkLimit(0, "the search for repairs passed its limit on work"))
 
     def run(self) -> Repairs[Change]:
         strongest = min(self.dimension, max(map(len, self.rates.values()))) or 1
         found: Repairs[Change] = Repairs(max(1, -(-self.dimension // strongest)))
-        sure, self.work_left = tuple(self.sure(None)), WORK_LIMIT * self.effort
+        sure, self.work.left = tuple(self.sure(None)), WORK_LIMIT * self.effort
         with suppress(LimitReached):
             for size in range(found.at_least, len(sure) + 1):
                 # If the set is only just large enough, each change in it must stop some direction.
@@ -81,7 +82,7 @@ class Search(Generic[Change]):
 
     def _short_set(self, sure: tuple[Change, ...], size: int) -> tuple[Change, ...]:
         """As a last resort, add promising changes until the set works, and then remove those that it can spare."""
-        best, self.work_left = sure, WORK_LIMIT * self.effort / 4
+        best, self.work.left = sure, WORK_LIMIT * self.effort / 4
         with suppress(LimitReached):
             needed = self._greedy(list(self.rates))
             order, spare = tuple(dict.fromkeys([*needed, *self.rates])), max(0, size - len(needed))
@@ -117,20 +118,15 @@ class Search(Generic[Change]):
             found.complete = bool(found.sets)
             found.at_least += not found.sets
 
-    def _spend(self, work: int) -> None:
-        self.work_left -= work
-        if self.work_left < 0:
-            raise LimitReached("the search for repairs passed its limit on work")
-
     def _by_half_treks(self, graph: MixedGraph) -> bool:
-        self._spend(graph.n**2 + OVERHEAD)
+        self.work.spend(graph.n**2 + OVERHEAD)
         return not half_trek_unsolved(graph)
 
     def _by_degree(self, graph: MixedGraph) -> bool | None:
         unknowns = [graph.parents[head].bit_count() for head in members(half_trek_unsolved(graph))]
         work = DEGREE_COST * (graph.n**2 + OVERHEAD) + sum(unknowns) * len(unknowns) ** 2
-        if work <= self.work_left:
-            self._spend(work)
+        if work <= self.work.left:
+            self.work.spend(work)
             with suppress(LimitReached):
                 return is_finite_to_one(graph) and self.has_degree_one(graph)
         return None
@@ -138,7 +134,7 @@ class Search(Generic[Change]):
     def _all_sets(self, changes: list[Change], size: int) -> Iterator[tuple[Change, ...]]:
         for chosen in combinations(changes, size):
             rows = [row for change in chosen for row in self.rates[change]]
-            self._spend(len(rows) * self.dimension // 16)
+            self.work.spend(len(rows) * self.dimension // 16)
             enough = len(rows) >= self.dimension and any(change in self.influential for change in chosen)
             if enough and field_matrix(rows).rank() == self.dimension:
                 yield chosen
@@ -157,6 +153,6 @@ class Search(Generic[Change]):
     def _greedy(self, order: list[Change]) -> list[Change]:
         """Return the changes that stop a direction which those before them leave."""
         owners = [change for change in order for _ in self.rates[change]]
-        self._spend(len(owners) * self.dimension // 16)
+        self.work.spend(len(owners) * self.dimension // 16)
         rows = [row for change in order for row in self.rates[change]]
         return list({owners[row]: None for row in independent_rows(rows)})

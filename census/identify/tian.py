@@ -32,17 +32,17 @@ def ancestors_in_block(parents: Vector, node: int, block: int, within: int) -> i
     return reach(parents, 1 << node & within, within) & block
 
 
+@kernel
+def regression_place(parents: Vector, node: int, block: int, within: int) -> int:
+    """Return a number that sorts the nodes topologically, keeps each cycle together, and takes sources early."""
+    above = ancestors_in_block(parents, node, block, within)
+    return (2 * size(above) + (~block >> node & 1)) << len(parents) | above
+
+
 def tian_step(graph: MixedGraph, block: int, within: int) -> Step:
-    """Return the step to a block of the graph that keeps only the edges with a head in `within`.
-
-    The order is topological, keeps each cycle together, and takes each source as early as it can.
-    """
-
-    def place(node: int) -> tuple[int, bool, int]:
-        above = ancestors_in_block(graph.parents, node, block, within)
-        return size(above), not block >> node & 1, above
-
-    return Step(block, tuple(sorted(members(block | union_over(graph.parents, block)), key=place)))
+    """Return the step to a block of the graph that keeps only the edges with a head in `within`."""
+    nodes = members(block | union_over(graph.parents, block))
+    return Step(block, tuple(sorted(nodes, key=lambda node: regression_place(graph.parents, node, block, within))))
 
 
 def conditional_model(table: Matrix, random: int, step: Step) -> Matrix:

@@ -1,5 +1,7 @@
 """Matrices modulo a prime. The primitives call FLINT; `native_linalg` has their compiled bodies."""
 
+from collections.abc import Sequence
+
 from flint import nmod_mat
 
 from census.kernels.bits import members, size
@@ -60,3 +62,25 @@ def null_space(rows: Matrix, count: int, columns: int, prime: int) -> tuple[Matr
             basis[pivots[row]][position] = sub(0, rows[row][column], prime)
         position += 1
     return basis, free
+
+
+@kernel
+def transpose(entries: Matrix) -> Matrix:
+    result = matrix(len(entries[0]), len(entries))
+    for i in range(len(entries)):
+        for j in range(len(result)):
+            result[j][i] = entries[i][j]
+    return result
+
+
+@kernel
+def identity_matrix(order: int) -> Matrix:
+    result = matrix(order, order)
+    for i in range(order):
+        result[i][i] = 1
+    return result
+
+
+def principal_block(entries: Matrix, nodes: Sequence[int]) -> Matrix:
+    """Return the matrix whose entry [i][j] is entries[nodes[i]][nodes[j]]."""
+    return [[entries[a][b] for b in nodes] for a in nodes]

@@ -3,7 +3,7 @@
 from census.kernels.bits import members
 from census.kernels.field import PRIME, sub
 from census.kernels.jit import Matrix, Vector, kernel, matrix
-from census.kernels.linalg import determinant, inverse, multiply
+from census.kernels.linalg import determinant, identity_matrix, inverse, multiply, transpose
 
 SEED = 20270102
 
@@ -33,9 +33,8 @@ def draw(seed: int, index: int, prime: int) -> int:
 def structure_matrix(parents: Vector, seed: int, prime: int) -> Matrix:
     """I − Λ at the point of `seed`."""
     n = len(parents)
-    structure = matrix(n, n)
+    structure = identity_matrix(n)
     for head in range(n):
-        structure[head][head] = 1
         for tail in members(parents[head]):
             structure[tail][head] = sub(0, draw(seed, 2 * (tail * n + head), prime), prime)
     return structure
@@ -56,15 +55,6 @@ def error_matrix(siblings: Vector, seed: int, prime: int) -> Matrix:
         for b in members(siblings[a] | 1 << a):
             errors[a][b] = error_covariance(n, a, b, seed, prime)
     return errors
-
-
-@kernel
-def transpose(entries: Matrix) -> Matrix:
-    result = matrix(len(entries[0]), len(entries))
-    for i in range(len(entries)):
-        for j in range(len(result)):
-            result[j][i] = entries[i][j]
-    return result
 
 
 @kernel

@@ -6,7 +6,7 @@ from typing import NotRequired, TypedDict
 
 from census.algebra.formula import Formula, Tree, call
 from census.algebra.polynomial import coefficient_name
-from census.constraints.quotient import Quotient, symbolic_covariance
+from census.algebra.quotient import Quotient, symbolic_covariance
 from census.constraints.trek_rule import TrekRule, error_name, trek_factors, treks
 from census.errors import InputError, LimitReached
 from census.formats.edges import GraphRecord, graph_record, name_text

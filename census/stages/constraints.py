@@ -6,13 +6,13 @@ from typing import Any
 import duckdb
 import numpy as np
 
-from census.algebra.polynomial import minor as expanded_minor
-from census.algebra.polynomial import normalised, to_text
+from census.algebra.polynomial import to_text
 from census.constraints.catalogue import Catalogue, catalogue
-from census.constraints.members import Array, member_chains, relabel_codes, relabelling_numbers
+from census.constraints.members import member_chains
 from census.constraints.minors import Minor
 from census.constraints.verma import verma_polynomial
 from census.equivalence.coarser import classify
+from census.graph.bulk import Array, relabel_codes, relabelling_numbers
 from census.graph.canonical import relabellings
 from census.graph.flow import trek_system
 from census.graph.label import decode, encode, pair_count
@@ -56,8 +56,7 @@ def constraints_row(class_id: int, codimension: int, found: Catalogue) -> Row:
         minors.append(_sides(minor) | cut | {"minimal": minimal, "needed": needed})
     verma, listed = [], set()
     if found.verma:
-        sides = ([list(members(side)) for side in entry.minor] for entry in found.minors if entry.minimal)
-        listed = {to_text(normalised(expanded_minor(graph.n, *side))) for side in sides}
+        listed = {to_text(entry.minor.polynomial(graph.n)) for entry in found.minors if entry.minimal}
     for constraint, witness, needed in found.verma:
         text = to_text(verma_polynomial(constraint, graph.n))
         if text not in listed:

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 import pyarrow.compute as pc
 
-from census.constraints.members import relabel_codes
 from census.criteria.batch import missed_edges
 from census.errors import CensusError
+from census.graph.bulk import relabel_codes
 from census.graph.label import LARGEST_CLASSIFIED, pair_count
 from census.stages import job
 from census.store.shards import read_shards, write_shard

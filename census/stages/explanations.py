@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from census.algebra.polynomial import covariance_ring, from_text, minor, normalised
-from census.constraints.explain import Kind, simplest_kind
+from census.algebra.polynomial import covariance_ring, from_text
+from census.constraints.explain import ConstraintKind, simplest_kind
 from census.constraints.minors import Minor, solved_in_turn
 from census.constraints.slopes import Probe
 from census.graph.label import decode
-from census.kernels.bits import mask_of, members, size
+from census.kernels.bits import size
 from census.stages import job
 from census.store.reader import Row
 from census.store.shards import read_shards, write_shard
@@ -20,25 +20,18 @@ def _places(constraints: Row, generators: list[str], large: bool) -> list[int | 
     graph, freedom = decode(constraints["class_id"]), constraints["degrees_of_freedom"]
     if not constraints["minors"] and not constraints["verma"]:
         return [KINDS.index("other")] * len(generators)
-    stored = {
-        Minor(*(mask_of(node - 1 for node in entry[side]) for side in ("row_nodes", "column_nodes"))): entry["minimal"]
-        for entry in constraints["minors"]
-    }
+    stored = {Minor.stored(entry): entry["minimal"] for entry in constraints["minors"]}
     if solved_in_turn(list(stored), graph.n) == freedom:
         return [KINDS.index("independence")] * len(generators)
     ring, probe = covariance_ring(graph.n), Probe(graph, freedom)
-    expanded = {
-        found: normalised(minor(graph.n, *(list(members(side)) for side in found)))
-        for found, minimal in stored.items()
-        if minimal
-    }
+    expanded = {found: found.polynomial(graph.n) for found, minimal in stored.items() if minimal}
     independences = [polynomial for found, polynomial in expanded.items() if found.independence]
     minors = list(expanded.values())
     verma = [from_text(entry["polynomial"], ring) for entry in constraints["verma"]]
     witness = decode(constraints["verma"][0]["graph"]) if verma else graph
     # The constraints of an ideal that plain saturation did not finish have Gröbner bases that may not end either.
     order = None if large else tuple(sorted(range(graph.n), key=lambda node: size(witness.ancestors[node])))
-    kinds = [Kind(polynomials, probe, order) for polynomials in (independences, minors, minors + verma)]
+    kinds = [ConstraintKind(polynomials, probe, order) for polynomials in (independences, minors, minors + verma)]
     return [simplest_kind(from_text(text, ring), kinds) for text in generators]
 
 

@@ -30,7 +30,7 @@ def rows_of(graph_id: int) -> list[dict[str, Any]]:
 def run(graphs: list[Path], output: Path, shard: int = 0, shards: int = 1) -> None:
     wanted = (pc.field("degree") == 1) & (pc.field("htc") == "inconclusive")
     ids = sorted(read_shards(graphs, ["id"], wanted)["id"].to_pylist())
-    ours = ids[shard * len(ids) // shards : (shard + 1) * len(ids) // shards]
+    ours = job.share(ids, shard, shards)
     write_shard(FORMULAS, [row for graph_id in ours for row in rows_of(graph_id)], output)
 
 

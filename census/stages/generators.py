@@ -6,8 +6,9 @@ from typing import Any
 
 import pyarrow.compute as pc
 
+from census.algebra.multiplicity import LOWEST_DIMENSION
 from census.algebra.terms import Terms, read_terms
-from census.algebra.unexpanded import LARGEST_CODIMENSION, Unexpanded
+from census.algebra.unexpanded import Unexpanded
 from census.stages.members import plans_by_class
 from census.store.shards import read_shards
 
@@ -20,8 +21,8 @@ def known_ideals(
     A class that has neither is left out. One shard is in memory at a time.
     """
     by_id = {row["class_id"]: row for row in read_shards([classes]).to_pylist()}
-    lowest = max(row["dimension"] for row in by_id.values()) - LARGEST_CODIMENSION
-    known = (pc.field("status") == "complete") | pc.field("equations").is_valid() & (pc.field("dimension") >= lowest)
+    has_stand_in = pc.field("equations").is_valid() & (pc.field("dimension") >= LOWEST_DIMENSION)
+    known = (pc.field("status") == "complete") | has_stand_in
     too_large = read_shards(ideals, ["class_id"], known & (pc.field("status") != "complete"))
     plans = plans_by_class(graphs, too_large["class_id"].to_pylist())
     for shard in ideals:

@@ -42,9 +42,7 @@ def _row(class_id: int, dimension: int, ideal: Ideal, plans: list[Plan], deep: b
 
 def run(shard: int, shards: int, output: Path, classes: Path, graphs: list[Path], deep: bool = False) -> None:
     everything = read_shards([classes]).to_pylist()
-    # Runs of ids, so that a lookup opens one file.
-    chosen = everything[len(everything) * shard // shards : len(everything) * (shard + 1) // shards]
-    nodes = everything[0]["nodes"]
+    chosen, nodes = job.share(everything, shard, shards), everything[0]["nodes"]
     ambient, small = len(covariance_pairs(nodes)), nodes < LARGEST_CLASSIFIED
     plans_of, rows = plans_by_class(graphs, [row["class_id"] for row in chosen if row["dimension"] < ambient]), []
     for row in chosen:

@@ -6,10 +6,14 @@ import signal
 import sys
 import time
 from collections.abc import Callable
+from typing import TypeVar
 
+import pyarrow as pa
 import typer
 
 from census.errors import CensusError
+
+Items = TypeVar("Items", list, pa.Table)
 
 
 def main(run: Callable[..., None]) -> None:
@@ -31,3 +35,8 @@ def main(run: Callable[..., None]) -> None:
     finally:
         print(f"{time.process_time():.1f} s of CPU", flush=True)
         gc.freeze()
+
+
+def share(items: Items, shard: int, shards: int) -> Items:
+    """Return one shard's run of consecutive items. A lookup then finds an id in one file."""
+    return items[len(items) * shard // shards : len(items) * (shard + 1) // shards]

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from census.graph.label import decode
+from census.graph.label import LARGEST_CLASSIFIED, decode
 from census.ml_degree.degree import ml_degree
 from census.stages import job
 from census.store.shards import read_shards, write_shard
@@ -18,7 +18,7 @@ QUICK_DIMENSION = 12
 
 def _reach(row: dict[str, Any], deep: bool) -> int:
     """Return the most critical points that are sought in one component, or 0 to leave the class out."""
-    if row["nodes"] < 5:
+    if row["nodes"] < LARGEST_CLASSIFIED:
         return FULL_REACH
     if deep:
         return FULL_REACH if row["has_acyclic"] else CYCLIC_REACH
@@ -29,7 +29,7 @@ def run(classes: Path, shard: int, shards: int, output: Path, deep: bool = False
     # The classes with an acyclic member come first. Within each kind the shards are ranges of ids.
     listed = read_shards([classes]).sort_by([("has_acyclic", "descending"), ("class_id", "ascending")]).to_pylist()
     rows = []
-    for row in listed[len(listed) * shard // shards : len(listed) * (shard + 1) // shards]:
+    for row in job.share(listed, shard, shards):
         if reach := _reach(row, deep):
             class_id, degree = row["class_id"], ml_degree(decode(row["class_id"]), reach)
             rows.append(

@@ -9,16 +9,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from census.equivalence.families import relabelling_group
 from census.equivalence.lattice import Lattice, connect
 from census.equivalence.local_changes import removals, reversals
 from census.equivalence.partial_models import Images, PartialModel, Sorter, composed
 from census.equivalence.real_points import Sampler
 from census.errors import CensusError
 from census.geometry.explicit_solution import LARGEST_SOLVED, has_explicit_solution
+from census.graph.bulk import relabelling_group
 from census.graph.canonical import relabellings
 from census.graph.label import decode, encode, pair_count
 from census.graph.mixed import MixedGraph, inverse_permutation
+from census.kernels.linalg import principal_block
 from census.stages import job
 from census.store.shards import read_shards, write_shard
 from census.store.tables import real_models as tables
@@ -29,7 +30,7 @@ from census.store.tables.graphs import permutation_images, permutation_text
 SAMPLED_MEMBERS = 200
 
 
-class _Size:
+class _KnownExtents:
     """The graphs of one size, and what is known of their models so far. Graphs are positions in `ids`."""
 
     def __init__(self, n: int, graphs: list[Path], classes: Path) -> None:
@@ -89,7 +90,9 @@ class _Size:
         return Sampler(graphs, beyond=not len(odd))
 
 
-def _contained_families(size: _Size, leaders: np.ndarray, moves: np.ndarray) -> dict[int, list[tuple[int, Images]]]:
+def _contained_families(
+    size: _KnownExtents, leaders: np.ndarray, moves: np.ndarray
+) -> dict[int, list[tuple[int, Images]]]:
     """For each leader, return the leaders of its members' subgraphs, with the relabellings that put them within it."""
     after, undo = relabelling_group(size.n)
     larger, smaller, relabelling = size.lattice.subgraphs(np.flatnonzero(~size.fills & (size.degrees[leaders] == 0)))
@@ -101,7 +104,7 @@ def _contained_families(size: _Size, leaders: np.ndarray, moves: np.ndarray) -> 
     return contained
 
 
-def _partial_models(size: _Size) -> tuple[dict[int, PartialModel], np.ndarray, np.ndarray]:
+def _partial_models(size: _KnownExtents) -> tuple[dict[int, PartialModel], np.ndarray, np.ndarray]:
     """Return the models by their representatives, in class labels; and each graph's representative and relabelling."""
     leaders, moves = size.join_families()
     contained, others = _contained_families(size, leaders, moves), np.unique(leaders[~size.fills])
@@ -139,7 +142,7 @@ def _partial_row(model: PartialModel, to_class: Images) -> dict[str, Any]:
     back = inverse_permutation(to_class)
     return {
         "inequality": model.quadratic and model.quadratic.inequality().relabelled(back).text,
-        "witness": model.witness and [[model.witness[a][b] for b in to_class] for a in to_class],
+        "witness": model.witness and principal_block(model.witness, to_class),
         "symmetries": sorted(permutation_text(composed(back, composed(each, to_class))) for each in model.symmetries),
     }
 
@@ -150,7 +153,7 @@ def _names(choices: list[str | None], chosen: np.ndarray) -> pa.Array:
 
 def run(n: int, extents: Path, model_classes: Path, classes: Path, graphs: list[Path], thorough: bool = False) -> None:
     """Without `thorough`, only the graphs that have a subgraph of odd degree and of their dimension are decided."""
-    size = _Size(n, graphs, classes)
+    size = _KnownExtents(n, graphs, classes)
     nothing = np.zeros(len(size.ids), np.int8)
     models, positions, moves = _partial_models(size) if thorough else ({}, nothing, nothing)
 

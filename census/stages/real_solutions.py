@@ -46,7 +46,7 @@ def run(
     wanted = (degree > 1) & (odd if only_odd else small | odd)
     known = {row["id"]: row for row in read_shards(solved).to_pylist()} if solved else {}
     graphs = read_shards(swept, ["id", "degree"], wanted).sort_by("id")
-    share = graphs[shard * len(graphs) // shards : (shard + 1) * len(graphs) // shards].to_pylist()
+    share = job.share(graphs, shard, shards).to_pylist()
     rows = [known.get(row["id"]) or row_of(row["id"], row["degree"], DEEP_POINTS if deep else 1) for row in share]
     write_shard(REAL_SOLUTIONS, rows, output)
 

@@ -9,7 +9,7 @@ import typer
 
 from census.algebra.polynomial import covariance_pairs, identity, to_text
 from census.algebra.terms import Terms
-from census.geometry.singularities import CONE_WORK, SEARCHED_TERMS, Geometry, singularity, smooth_reason
+from census.geometry.singularities import CONE_WORK, SEARCHED_TERMS, Smoothness, singularity, smooth_reason
 from census.graph.label import decode
 from census.stages import job
 from census.stages.generators import known_ideals
@@ -21,7 +21,7 @@ from census.store.tables.singularities import SINGULARITIES
 _CONE_TERMS = 300
 
 
-def _geometry(row: Row, generators: list[Terms], codimension: int) -> Geometry:
+def _smoothness(row: Row, generators: list[Terms], codimension: int) -> Smoothness:
     n = row["nodes"]
     if codimension == 1:
         # At the identity only a hypersurface's terms of lowest order count, and they are few.
@@ -29,7 +29,7 @@ def _geometry(row: Row, generators: list[Terms], codimension: int) -> Geometry:
         if orders.min() > 1:
             generators = [Terms(exponents[orders == orders.min()], coefficients[orders == orders.min()])]
         elif len(orders) > SEARCHED_TERMS:
-            return Geometry("undecided")
+            return Smoothness("undecided")
     work = 0 if row["method"] == "prime" and sum(row["terms"]) > _CONE_TERMS else CONE_WORK
     return singularity(decode(row["class_id"]), [terms.polynomial(n) for terms in generators], codimension, work)
 
@@ -41,16 +41,16 @@ def run(output: Path, classes: Path, ideals: list[Path], graphs: list[Path] = ty
         class_id = row["class_id"]
         codimensions[class_id] = len(covariance_pairs(row["nodes"])) - row["dimension"]
         reason = smooth_reason(decode(class_id), codimensions[class_id], class_id in identifiable)
-        found[class_id] = Geometry("smooth", reason) if reason else Geometry("undecided")
+        found[class_id] = Smoothness("smooth", reason) if reason else Smoothness("undecided")
     # Smoothness everywhere settles the identity too, and any other verdict on a known ideal starts there.
     settled = {class_id for class_id, geometry in found.items() if geometry.status == "smooth"}
     for row, generators, unexpanded in known_ideals(classes, ideals, graphs):
         if (class_id := row["class_id"]) not in settled:
             settled.add(class_id)
             if not unexpanded:
-                found[class_id] = _geometry(row, generators, codimensions[class_id])
+                found[class_id] = _smoothness(row, generators, codimensions[class_id])
             elif unexpanded.multiplicity(identity(row["nodes"])) > 1:
-                found[class_id] = Geometry("singular", "identity", np.eye(row["nodes"], dtype=int).tolist())
+                found[class_id] = Smoothness("singular", "identity", np.eye(row["nodes"], dtype=int).tolist())
             print(class_id, *found[class_id][:2], f"{time.process_time():.2f} s", flush=True)
     at_identity = {class_id: found[class_id].reason == "identity" for class_id in settled}
     rows = [{"class_id": key, "singular_at_identity": at_identity.get(key)} | found[key]._asdict() for key in found]

@@ -8,8 +8,8 @@ import duckdb
 import numpy as np
 import pyarrow as pa
 
-from census.constraints.members import relabel_codes, relabelling_numbers
 from census.constraints.ranks import tested_freedoms_of_each
+from census.graph.bulk import relabel_codes, relabelling_numbers
 from census.graph.label import bidirected_bit, edge_bits, pair_count
 from census.kernels.minors import square_pairs
 from census.kernels.native import compiled

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from census.constraints.chain_ranks import chain_ranks
-from census.constraints.members import relabel_codes, relabelling_numbers
 from census.constraints.towers import add_arid_bases, highest_tower
 from census.equivalence.walk import walk
+from census.graph.bulk import relabel_codes, relabelling_numbers
 from census.graph.label import pair_count
 from census.kernels.minors import square_pairs
 from census.kernels.native import compiled

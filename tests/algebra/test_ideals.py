@@ -12,10 +12,10 @@ from census.algebra.polynomial import covariance_ring, from_text, minor, multide
 from census.algebra.saturation_proof import obstacles
 from census.algebra.substitution import System, ordered_plans
 from census.algebra.symbolic_equations import coefficient_names, fibre_equations, structure_determinant
-from census.algebra.work_limit import WorkLimit
-from census.constraints.computed_ideal import codimension
 from census.graph.label import decode, node_count
+from census.identify.degree import codimension
 from census.store.sample import sample_rows
+from census.work_limit import WorkLimit
 from tests import singular
 from tests.support import graph, mixed_graphs
 

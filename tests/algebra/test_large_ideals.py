@@ -12,10 +12,10 @@ from census.algebra.polynomial import covariance_pairs, covariance_ring, from_te
 from census.algebra.primality import PrimalityTest
 from census.algebra.substitution import System, ordered_plans
 from census.algebra.unexpanded import Unexpanded
-from census.algebra.work_limit import WorkLimit
 from census.constraints.formula_checks import cut_out
 from census.graph.label import decode
 from census.store.sample import sample_rows
+from census.work_limit import WorkLimit
 from tests.algebra.test_ideals import in_singular, stored_generators
 from tests.support import graph
 

@@ -4,8 +4,8 @@ import pytest
 from flint import nmod_mat
 
 from census.algebra.quadrics import random_matrix, solution_rows, span_of_zeros, stacked
-from census.algebra.work_limit import WorkLimit
 from census.kernels.field import PRIME
+from census.work_limit import WorkLimit
 
 SIZE = 6
 PAIRS = [(i, j) for i in range(SIZE) for j in range(SIZE)]

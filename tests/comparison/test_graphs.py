@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 from census.algebra.formula import Formula
 from census.comparison.compare import compare
-from census.constraints.minors import generic_covariance
 from census.criteria.global_id import is_globally_identifiable
 from census.equivalence.same_model import fills_variety
 from census.errors import LimitReached
@@ -19,6 +18,7 @@ from census.formats.read import model_from_text
 from census.graph.mixed import MixedGraph, NamedGraph
 from census.identify.degree import dimension
 from census.kernels.field import PRIME
+from census.model.modular import generic_covariance
 from census.model.rational import covariance_at
 from census.model.table import Model
 from census.render import comparison as words

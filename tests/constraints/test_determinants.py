@@ -5,11 +5,11 @@ from hypothesis import strategies as st
 
 from census.algebra.formula import Formula
 from census.algebra.polynomial import covariance_ring, determinant, from_text, minor, normalised
-from census.constraints.computed_ideal import codimension
 from census.constraints.determinants import Determinants, formula
 from census.constraints.formula_checks import cut_out
 from census.graph.label import decode
 from census.graph.mixed import NamedGraph
+from census.identify.degree import codimension
 from census.identify.generic import point_of
 from census.kernels.field import PRIME
 from tests import singular

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from census.constraints.implications import implications, instrument_bounds, local_independences, projection
-from census.constraints.minors import generic_covariance, minimal_minors, vanishing_minors
+from census.constraints.minors import minimal_minors, vanishing_minors
 from census.constraints.slopes import Probe
 from census.constraints.tally import Tally
 from census.equivalence import contrast
@@ -20,6 +20,7 @@ from census.graph.separation import d_separated, minimal_separator
 from census.identify.degree import dimension
 from census.identify.general.verdict import Verdict
 from census.kernels.bits import mask_of, members, size
+from census.model.modular import generic_covariance
 from tests.causal.oracle import block, random_model, random_moments, subsets, with_hidden
 from tests.support import graph, mixed_graphs, random_graph
 

@@ -5,7 +5,7 @@ from hypothesis import given
 
 from census.algebra.polynomial import covariance_pairs, minor
 from census.constraints.catalogue import catalogue, own_chains
-from census.constraints.minors import Minor, generic_covariance, minimal_minors, solved_in_turn, vanishing_minors
+from census.constraints.minors import Minor, minimal_minors, solved_in_turn, vanishing_minors
 from census.constraints.slopes import Probe
 from census.graph.flow import trek_system
 from census.graph.label import pair_count
@@ -13,6 +13,7 @@ from census.identify.degree import dimension
 from census.kernels.bits import mask_of, members
 from census.kernels.field import PRIME
 from census.kernels.linalg import rank
+from census.model.modular import generic_covariance
 from tests.support import graph, mixed_graphs
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from census.algebra.polynomial import evaluate, to_text
 from census.constraints.catalogue import catalogue, own_chains
 from census.constraints.members import chain_fingerprints
-from census.constraints.minors import Minor, generic_covariance
+from census.constraints.minors import Minor
 from census.constraints.verma import chain_to, verma_polynomial
 from census.graph.decompose import mixed_components, restrict_to_heads
 from census.graph.flow import trek_system
@@ -17,6 +17,7 @@ from census.graph.mixed import MixedGraph
 from census.identify.degree import dimension
 from census.identify.tian import component_covariance, tian_step
 from census.kernels.field import PRIME
+from census.model.modular import generic_covariance
 from census.model.rational import RationalPoint, covariance_at, random_point
 from tests.support import graph, mixed_graphs, random_graph
 

@@ -12,7 +12,7 @@ from census.criteria.definitions import CRITERIA, EXTENDS
 from census.criteria.instruments import find_instrument
 from census.criteria.obstruction import named_obstruction
 from census.criteria.prove import derived_graph, prove
-from census.criteria.search import Search
+from census.criteria.search import CriteriaSearch
 from census.graph.label import encode
 from census.graph.mixed import NamedGraph
 from census.identify.degree import dimension, parameter_count
@@ -33,13 +33,13 @@ def solved(search, criterion):
 
 
 def all_solved(model):
-    search = Search(model)
+    search = CriteriaSearch(model)
     return {criterion: solved(search, criterion) for criterion in CRITERIA}
 
 
 @pytest.mark.parametrize(("stronger", "weaker"), SEPARATING)
 def test_each_criterion_solves_edges_that_a_weaker_one_misses(stronger, weaker):
-    search = Search(graph(SEPARATING[stronger, weaker]))
+    search = CriteriaSearch(graph(SEPARATING[stronger, weaker]))
     assert solved(search, stronger) > solved(search, weaker)
 
 
@@ -61,7 +61,7 @@ def test_the_nearest_separator_finds_every_instrument():
 def test_compiled_and_interpreted_searches_agree():
     models = [model for model in EXAMPLES if model.n == 5] + [random_graph(seed, 5) for seed in range(60)]
     missed = missed_edges(5, np.array([encode(model) for model in models]))
-    for i, search in enumerate(map(Search, models)):
+    for i, search in enumerate(map(CriteriaSearch, models)):
         assert {name: missed[name][i] for name in CRITERIA} == {
             name: edge_mask(search.progress(name).unknown) for name in CRITERIA
         }
@@ -111,7 +111,7 @@ def test_solved_edges_have_degree_one_and_stronger_criteria_solve_more(model):
 
 def assert_relabelling_changes_nothing(model, seed):
     images = random.Random(seed).sample(range(model.n), model.n)
-    search, relabelled = Search(model), Search(model.relabel(images))
+    search, relabelled = CriteriaSearch(model), CriteriaSearch(model.relabel(images))
     for name in CRITERIA:
         assert {(images[a], images[b]) for a, b in solved(search, name)} == solved(relabelled, name)
         assert search.verdict(name) is relabelled.verdict(name)
@@ -125,9 +125,9 @@ def test_relabelling_changes_nothing(model, seed):
 def test_a_limit_gives_no_verdict_and_still_ignores_labels(monkeypatch):
     monkeypatch.setattr(minors, "WORK_LIMIT", 0)
     monkeypatch.setattr(derived, "FAMILY_LIMIT", 1)
-    search = Search(graph(SEPARATING["edgewise_trek_separation", "edgewise"]))
+    search = CriteriaSearch(graph(SEPARATING["edgewise_trek_separation", "edgewise"]))
     assert (search.verdict("edgewise"), search.verdict("edgewise_trek_separation")) == (False, None)
-    assert Search(graph(SEPARATING["ancestral", "htc_decomposed"])).verdict("ancestral") is True
+    assert CriteriaSearch(graph(SEPARATING["ancestral", "htc_decomposed"])).verdict("ancestral") is True
     for seed, model in enumerate(EXAMPLES + [random_graph(seed, 7, 0.3, 0.3, True) for seed in range(20)]):
         assert_relabelling_changes_nothing(model, seed)
 
@@ -140,7 +140,7 @@ def test_no_limit_binds_on_eight_nodes():
 @needs_shared
 def test_verdicts_against_semid():
     for model, row in published("semid_verdicts.tsv"):
-        search = Search(model)
+        search = CriteriaSearch(model)
         assert (named_obstruction(NamedGraph.numbered(model)) is None) == (row["global"] == "1"), row
         for ours, theirs in ("htc", "htc"), ("htc_decomposed", "htc_tian"), ("edgewise", "edgewise"):
             assert search.verdict(ours) == (row[theirs] == "1"), row

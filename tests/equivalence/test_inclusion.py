@@ -9,12 +9,12 @@ from census.algebra.polynomial import covariance_ring, evaluate, from_text
 from census.algebra.substitution import ordered_plans
 from census.algebra.terms import read_terms
 from census.algebra.unexpanded import Unexpanded
-from census.constraints.minors import generic_covariance
 from census.equivalence.inclusion import ClassIdeal, covers
 from census.graph.canonical import canonical
 from census.graph.label import decode
 from census.graph.mixed import MixedGraph
 from census.kernels.field import PRIME
+from census.model.modular import generic_covariance
 
 
 def digits(text):

@@ -5,11 +5,11 @@ from census.algebra.cones import tangent_cone
 from census.algebra.ideals import NO_LIMITS, vanishing_ideal
 from census.algebra.polynomial import covariance_pairs, covariance_ring, from_text, minor, normalised
 from census.algebra.substitution import ordered_plans
-from census.algebra.work_limit import WorkLimit
-from census.constraints.computed_ideal import codimension
 from census.errors import LimitReached
 from census.geometry.singularities import singularity, smooth_reason
+from census.identify.degree import codimension
 from census.store.sample import sample_rows
+from census.work_limit import WorkLimit
 from tests import singular
 from tests.support import graph
 

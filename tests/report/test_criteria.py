@@ -3,7 +3,7 @@ import random
 import pytest
 
 from census.criteria.definitions import CRITERIA
-from census.criteria.search import Search
+from census.criteria.search import CriteriaSearch
 from census.formats.read import model_from_text
 from census.graph.mixed import MixedGraph, NamedGraph
 from census.store.queries import saved_query
@@ -26,7 +26,7 @@ def padded(model, n):
 
 def test_stored_and_live_verdicts_agree(look_up):
     for seed, model in enumerate([*map(graph, SEPARATING.values()), *(random_graph(seed, 5) for seed in range(30))]):
-        expected = {name: Search(model).verdict(name) for name in CRITERIA}
+        expected = {name: CriteriaSearch(model).verdict(name) for name in CRITERIA}
         shuffled = padded(model, 7).relabel(random.Random(seed).sample(range(7), 7))
         assert look_up(model)["criteria"] == look_up(shuffled)["criteria"] == expected
 
@@ -67,7 +67,7 @@ def test_coverage_matches_the_published_counts(release):
 def test_edge_coverage_matches_a_direct_search(release):
     rows = {(row["nodes"], row["acyclic"], row["criterion"]): row for row in saved(release, "criteria_edge_coverage")}
     sparse = release.select("SELECT edges FROM graphs SEMI JOIN criteria USING (id) WHERE nodes = 4 AND acyclic")
-    findings = (each for row in sparse for each in Search(graph(row["edges"])).progress("edgewise").findings)
+    findings = (each for row in sparse for each in CriteriaSearch(graph(row["edges"])).progress("edgewise").findings)
     solved = sum(tails.bit_count() for _, _, _, tails, *_ in findings)
     assert rows[4, True, "edgewise"]["identified"] == solved <= rows[4, True, "edgewise"]["degree_one"]
 
@@ -75,7 +75,7 @@ def test_edge_coverage_matches_a_direct_search(release):
 def test_the_smallest_missed_graphs_are_missed(release):
     rows = saved(release, "criteria_missed")
     assert {row["acyclic"] for row in rows} == {True, False}
-    assert all(Search(graph(row["edges"])).verdict("combined") is False for row in rows)
+    assert all(CriteriaSearch(graph(row["edges"])).verdict("combined") is False for row in rows)
 
 
 def test_the_edges_of_the_view_are_those_of_parameters(release):

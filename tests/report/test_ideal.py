@@ -5,13 +5,14 @@ from hypothesis import strategies as st
 
 from census.algebra.formula import Formula
 from census.algebra.polynomial import covariance_pairs, covariance_ring, evaluate, from_text, normalised, relabel_text
-from census.constraints.computed_ideal import codimension, plans_within_reach, quick_generators
+from census.constraints.computed_ideal import plans_within_reach, quick_generators
 from census.constraints.formula_checks import cut_out
-from census.constraints.minors import generic_covariance
 from census.equivalence.algebraic import same_ideal
 from census.graph.label import decode
 from census.graph.mixed import MixedGraph, NamedGraph
+from census.identify.degree import codimension
 from census.kernels.field import PRIME
+from census.model.modular import generic_covariance
 from census.render.data import plain
 from census.report.sections import geometry
 from census.report.sections.ideal import connected_parts, lean_equivalents

@@ -4,7 +4,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from census.criteria.search import Search
+from census.criteria.search import CriteriaSearch
 from census.errors import InputError
 from census.graph.canonical import canonical
 from census.scoring.score import score
@@ -22,13 +22,13 @@ def scored(tmp_path, text, **options):
 
 
 def test_the_half_trek_criterion_scores_as_foygel_draisma_and_drton_found():
-    result = score(lambda model: Search(model).verdict("htc"), nodes=4)
+    result = score(lambda model: CriteriaSearch(model).verdict("htc"), nodes=4)
     assert (result.unit, result.false_claims, result.unlisted) == ("graphs", 0, 0)
     four = [(row["identifiable"], row["identified"], row["new"]) for row in result.coverage if row["nodes"] == 4]
     assert four == [(343, 343, 0), (239, 230, 0)]
     sizes = [row["edges"].count(">") for row in result.smallest_missed]
     assert len(sizes) == 5 and sizes == sorted(sizes)
-    assert not any(Search(graph(row["edges"])).verdict("htc") for row in result.smallest_missed)
+    assert not any(CriteriaSearch(graph(row["edges"])).verdict("htc") for row in result.smallest_missed)
 
 
 def test_a_function_may_name_edges():

@@ -5,7 +5,7 @@ from itertools import combinations, permutations, product
 import pytest
 
 from census.constraints.catalogue import catalogue, own_chains
-from census.constraints.members import relabel_codes, relabelling_numbers
+from census.graph.bulk import relabel_codes, relabelling_numbers
 from census.graph.canonical import canonical, relabellings
 from census.graph.label import decode, encode
 from census.graph.mixed import MixedGraph

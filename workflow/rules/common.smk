@@ -24,7 +24,7 @@ def shard_of(table):
 
 def shards(table, nodes, count=1):
     """A table's shards for one size. Sizes below 5 have one."""
-    return expand(shard_of(table), nodes=nodes, shard=range(count if int(nodes) >= 5 else 1))
+    return expand(shard_of(table), nodes=nodes, shard=range(count if int(nodes) >= LARGEST_CLASSIFIED else 1))
 
 
 def all_shards(table, count=1):

@@ -12,7 +12,7 @@ def command(
     snakemake_args: Annotated[
         list[str] | None, typer.Argument(metavar="[-- SNAKEMAKE_ARGS]", help="Passed on to Snakemake.")
     ] = None,
-    nodes: Annotated[int, typer.Option(min=1, max=LARGEST_WITH_ID, help="The largest number of nodes.")] = 5,
+    nodes: Annotated[int, typer.Option(min=1, max=LARGEST_WITH_ID, help="The largest number of nodes.")] = Plan.nodes,
     acyclic: Annotated[bool, typer.Option("--acyclic", help="Only acyclic graphs at the largest size.")] = False,
     max_edges: Annotated[int | None, typer.Option(min=0, help="At most so many edges at the largest size.")] = None,
     sample: Annotated[int | None, typer.Option(min=1, help="Only so many shards of the largest size.")] = None,

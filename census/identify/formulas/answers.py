@@ -85,7 +85,7 @@ class Answers:
         if ratio.size > MAX_SYMBOLS or not self.room:
             return None
         formula = Formula(self._builder.formula(ratio), self._notation)
-        self.point.spend(len(formula.text) // 16)
+        self.point.work.spend(len(formula.text) // 16)
         return formula if len(formula.text) <= self.room else None
 
     def _add_written(self, target: Target, written: Written) -> bool:

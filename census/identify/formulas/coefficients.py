@@ -125,7 +125,7 @@ class CoefficientSearch:
 
     def _plain_pool(self) -> list[Combination]:
         """Return the variables, and the residuals of those with a known coefficient."""
-        self.point.spend(self.graph.n)
+        self.point.work.spend(self.graph.n)
         return [*self.point.variables, *[residual for residual in self.residuals if residual.known]]
 
     def _add_step(self, step: Step, outcome: Residual, reason: Reason) -> bool:
@@ -169,7 +169,7 @@ class CoefficientSearch:
     def _by_minors(self) -> bool:
         graph, point = self.graph, self.point
         for head in self._open_heads():
-            point.spend(min(graph.n**4, 400_000))
+            point.work.spend(min(graph.n**4, 400_000))
             unknown = self.residuals[head].unknown
             # The theorem bars cycles through the head, but any identity that holds at the point will do.
             children = [0] * graph.n if graph.descendants[head] & graph.parents[head] else graph.children

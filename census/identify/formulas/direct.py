@@ -21,10 +21,10 @@ from census.kernels.field import PRIME
 from census.model.definitions import Call
 
 # A covariance or a minor is held as its tree, its rough length in characters, and its values at the two points.
-Part = tuple[Tree, int, int, int]
+WrittenPart = tuple[Tree, int, int, int]
 # An effect is held as a parent, the name of its coefficient, and minus that coefficient at the two points.
-Effect = tuple[int, str, int, int]
-_ZERO: Part = (0, 1, 0, 0)
+ParentEffect = tuple[int, str, int, int]
+_ZERO: WrittenPart = (0, 1, 0, 0)
 # A written-out minor repeats its entries. From this order and total length on, those that are sums get names.
 NAMED_ORDER, NAMED_LENGTH = 3, 600
 # In the inner loops, this makes a `Call` twice as fast as its own constructor does.
@@ -49,16 +49,16 @@ class DirectWriter:
     def __init__(self, point: FormulaPoint) -> None:
         self._point = point
         self._symbols = OnDemand(self._symbols_of)
-        self._rows: dict[Residual, OnDemand[Part]] = {}
-        self._effects: list[list[Effect]] = [[] for _ in range(point.graph.n)]
+        self._rows: dict[Residual, OnDemand[WrittenPart]] = {}
+        self._effects: list[list[ParentEffect]] = [[] for _ in range(point.graph.n)]
         # For each node and instrument, this has their latest covariance and the number of effects that it subtracts.
-        self._latest: list[dict[Residual, tuple[int, Part]]] = [{} for _ in range(point.graph.n)]
+        self._latest: list[dict[Residual, tuple[int, WrittenPart]]] = [{} for _ in range(point.graph.n)]
 
     def covariance(self, first: Residual, second: Residual) -> Written:
         inner, outer = (second, first) if second.cost > first.cost else (first, second)
         parts = self._row(inner)
         tree, length, _, fresh = _less(parts[outer.node], self._effects_on(outer), parts)
-        self._point.spend(length // 8)
+        self._point.work.spend(length // 8)
         return Written(tree, length, fresh, 1)
 
     def cramer(self, rows: Sequence[Residual], nodes: Sequence[int], outcome: Residual, limit: int) -> Written | None:
@@ -77,18 +77,18 @@ class DirectWriter:
             length += sum([entry[1] for entry in entries[-1]])
             if length > limit:
                 break
-        self._point.spend(length // 4)
+        self._point.work.spend(length // 4)
         if length > limit:
             return None
         if len(rows) > WRITTEN_ORDER:
             return _by_determinants(entries, length)
         return _named(entries) if len(rows) >= NAMED_ORDER and length >= NAMED_LENGTH else _written_out(entries)
 
-    def _symbols_of(self, a: int) -> OnDemand[Part]:
+    def _symbols_of(self, a: int) -> OnDemand[WrittenPart]:
         point, symbols = self._point, self._symbols
         labels, values, fresh = point.labels, point.sigma[a], point.fresh.sigma_matrix
 
-        def symbol(b: int) -> Part:
+        def symbol(b: int) -> WrittenPart:
             if not values[b]:
                 return _ZERO
             name = covariance_name(labels[a], labels[b])
@@ -97,14 +97,14 @@ class DirectWriter:
 
         return OnDemand(symbol)
 
-    def _effects_on(self, residual: Residual) -> list[Effect]:
+    def _effects_on(self, residual: Residual) -> list[ParentEffect]:
         point, head, effects = self._point, residual.node, self._effects[residual.node]
         for tail in islice(residual.known, len(effects), None):
             name = coefficient_name(point.labels[tail], point.labels[head])
             effects.append((tail, name, point.structure[tail][head], point.fresh.structure[tail][head]))
         return effects[: len(residual.known)]
 
-    def _row(self, residual: Residual) -> OnDemand[Part]:
+    def _row(self, residual: Residual) -> OnDemand[WrittenPart]:
         """Return the residual's covariances with the variables."""
         if not residual.known:
             return self._symbols[residual.node]
@@ -114,7 +114,7 @@ class DirectWriter:
         return self._rows[residual]
 
 
-def _less(whole: Part, effects: list[Effect], parts: OnDemand[Part]) -> Part:
+def _less(whole: WrittenPart, effects: list[ParentEffect], parts: OnDemand[WrittenPart]) -> WrittenPart:
     """Turn a covariance with a node into that with its residual. Treks never cancel, so a zero stays zero."""
     tree, length, value, fresh = whole
     if not value:
@@ -132,7 +132,7 @@ def _less(whole: Part, effects: list[Effect], parts: OnDemand[Part]) -> Part:
     return (_new(Call, ("-", tuple(terms))), length, value, fresh % PRIME) if (value := value % PRIME) else _ZERO
 
 
-def _by_determinants(entries: list[list[Part]], length: int) -> Written:
+def _by_determinants(entries: list[list[WrittenPart]], length: int) -> Written:
     above: list[Tree] = []
     below: list[Tree] = []
     values = []
@@ -149,7 +149,7 @@ def _by_determinants(entries: list[list[Part]], length: int) -> Written:
     return Written(call("/", call("det", *above), call("det", *below)), length, square.det(), denominator)
 
 
-def _named(entries: list[list[Part]]) -> Written:
+def _named(entries: list[list[WrittenPart]]) -> Written:
     names: dict[Tree, str] = {}
     length = 0
     for row in entries:
@@ -162,7 +162,7 @@ def _named(entries: list[list[Part]]) -> Written:
     return body._replace(tree=call("where", body.tree, *parts), length=body.length + length) if names else body
 
 
-def _written_out(entries: list[list[Part]]) -> Written:
+def _written_out(entries: list[list[WrittenPart]]) -> Written:
     if len(entries) == 1:
         (below, lower_length, _, denominator), (above, upper_length, _, numerator) = entries[0]
         return Written(_new(Call, ("/", (above, below))), upper_length + lower_length + 3, numerator, denominator)

@@ -36,7 +36,7 @@ class Elimination:
         self._coefficients: dict[Expression, Coefficients] = {}
 
     def coefficients(self, polynomial: Expression) -> Coefficients:
-        self.point.spend(100 * polynomial.degree)
+        self.point.work.spend(100 * polynomial.degree)
         return coefficients(polynomial, self._coefficients)
 
     @cached_property
@@ -75,7 +75,7 @@ class Elimination:
 
     def _factors(self) -> list[Expression]:
         limit = MAX_FACTORED_FOR_FORMULA if self.degree == 1 else MAX_FACTORED_FOR_POLYNOMIAL
-        self.point.spend(50 * sum(equation.size for equation in self._used if equation.size <= limit))
+        self.point.work.spend(50 * sum(equation.size for equation in self._used if equation.size <= limit))
         return [vanishing_factor(f, self.root) if f.size <= limit else f for f in self._used]
 
     def _common_factor(self, equations: list[Expression], unit: Expression = ONE) -> Coefficients | None:
@@ -104,11 +104,11 @@ class Elimination:
             found = from_coefficients(own[0])
         elif own and degree == self.degree and highest + degree <= MAX_ORDER:
             pairs = zip_longest(self.coefficients(denominator), self.coefficients(numerator), fillvalue=ZERO)
-            self.point.spend(20 * (degree + highest) ** 3)
+            self.point.work.spend(20 * (degree + highest) ** 3)
             found = resultant(own[0], [total([(1, (UNKNOWN, below)), (-1, (above,))]) for below, above in pairs])
         elif highest * degree <= MAX_ORDER:
             powers = [product(*[numerator] * i, *[denominator] * (degree - i)) for i in range(degree + 1)]
-            self.point.spend(10 * (highest + 1) ** degree)
+            self.point.work.spend(10 * (highest + 1) ** degree)
             if listed := relation(list(map(self.coefficients, powers)), own):
                 found = from_coefficients(listed)
         return found if found and found.degree == degree else None

@@ -44,7 +44,7 @@ def instruments(head: int, pool: Iterable[Combination]) -> list[Combination]:
 
 def _system(rows: list[Combination], columns: list[Combination]) -> tuple[list[Combination], list[list[int]]]:
     """Return the first rows that give independent equations, and their covariances with `columns`."""
-    columns[0].point.spend(2 * len(rows) * len(columns))
+    columns[0].point.work.spend(2 * len(rows) * len(columns))
     values = [[row.covariance_value(column) for column in columns] for row in rows]
     chosen = independent_rows(values)
     return [rows[i] for i in chosen], [values[i] for i in chosen]
@@ -53,7 +53,7 @@ def _system(rows: list[Combination], columns: list[Combination]) -> tuple[list[C
 def covariance_minors(
     rows: list[Combination], columns: list[Combination], choices: list[list[int]]
 ) -> list[Expression]:
-    columns[0].point.spend(len(rows) ** 2 * len(choices))
+    columns[0].point.work.spend(len(rows) ** 2 * len(choices))
     return maximal_minors([[row.covariance(column) for column in columns] for row in rows], choices)
 
 
@@ -63,7 +63,7 @@ def partial_covariance(first: Combination, second: Combination, nodes: list[int]
     variables = [point.variables[node] for node in nodes]
     for size in range(1, len(nodes)):
         for left, right in pairs_of(combinations(variables, size), repeat=2):
-            point.spend(8 * size * size)
+            point.work.spend(8 * size * size)
             rows, columns = [*left, first], [*right, second]
             values = [
                 [row.covariances[column.node] for column in right] + [row.covariance_value(second)] for row in rows
@@ -89,7 +89,7 @@ def restricted(space: Space, rows: list[Combination]) -> Space:
         if not shares:
             return columns[free]
         used, square = rows, len(shares) == len(rows)
-        space.base.point.spend(4 * len(shares) * (1 if square else len(rows)))
+        space.base.point.work.spend(4 * len(shares) * (1 if square else len(rows)))
         if not square:
             used = [rows[i] for i in independent_rows([[row[j] for j in shares] for row in values])]
         return _orthogonal(used, [columns[j] for j in [free, *shares]], [1, *shares.values()], space.base.node)
@@ -125,7 +125,7 @@ def propagate(spaces: dict[int, Space], pool: list[Combination]) -> tuple[dict[i
     while new:
         found = []
         for head, space in smallest.items():
-            space.base.point.spend(len(new) // 4)
+            space.base.point.work.spend(len(new) // 4)
             rows = instruments(head, new) if space.directions else []
             if any(row.covariance_value(direction) for row in rows for direction in space.directions):
                 smallest[head] = restricted(spaces[head], instruments(head, members_of_pool))

@@ -7,7 +7,6 @@ from functools import cached_property
 from flint import nmod, nmod_mat
 
 from census.algebra.polynomial import coefficient_name, covariance_name
-from census.errors import LimitReached
 from census.graph.mixed import MixedGraph, inverse_permutation
 from census.graph.structure import union_over
 from census.identify.formulas.expression import ONE, ZERO, Expression, Symbol, product, total
@@ -15,12 +14,13 @@ from census.identify.generic import GenericPoint
 from census.kernels.bits import mask_of
 from census.kernels.field import PRIME
 from census.kernels.sampling import mix
+from census.work_limit import WorkLimit
 
 
 class FormulaPoint(GenericPoint):
     """A random point that also makes the symbols of formulas, in which node v has the number labels[v].
 
-    `work_left` limits the field operations and written terms, each of which takes about half a microsecond.
+    `work` limits the field operations and written terms, each of which takes about half a microsecond.
     """
 
     def __init__(self, graph: MixedGraph, seed: int, labels: Sequence[int]) -> None:
@@ -28,12 +28,7 @@ class FormulaPoint(GenericPoint):
         self.labels = labels
         self._covariances: dict[tuple[int, int], Expression] = {}
         self._coefficients: dict[tuple[int, int], Symbol] = {}
-        self.work_left = 0
-
-    def spend(self, work: int) -> None:
-        self.work_left -= work
-        if self.work_left < 0:
-            raise LimitReached("the formulas passed their limit on work")
+        self.work = WorkLimit(0, "the formulas passed their limit on work")
 
     @cached_property
     def fresh(self) -> "FormulaPoint":
@@ -80,7 +75,7 @@ class FormulaPoint(GenericPoint):
 
     def times(self, entries: nmod_mat, weights: Mapping[int, int]) -> list[int]:
         """Return `entries` times the vector of `weights`. With Σ, these are a combination's covariances."""
-        self.spend(self.graph.n // 2)
+        self.work.spend(self.graph.n // 2)
         column = nmod_mat(self.graph.n, 1, PRIME)
         for node, weight in weights.items():
             column[node, 0] = weight
@@ -125,7 +120,7 @@ class Combination(ABC):
         if other.cost > self.cost:
             return other.covariance(self)
         if other not in self._written:
-            self.point.spend(4 * len(other.weights))
+            self.point.work.spend(4 * len(other.weights))
             terms = [(1, (weight, self.with_variable(node))) for node, weight in other.weights.items()]
             self._written[other] = total(terms)
         return self._written[other]
@@ -133,7 +128,7 @@ class Combination(ABC):
     def with_variable(self, node: int) -> Expression:
         """Return the combination's covariance with one variable."""
         if node not in self._written:
-            self.point.spend(4 * len(self.weights))
+            self.point.work.spend(4 * len(self.weights))
             covariance = self.point.covariance
             self._written[node] = total([(1, (w, covariance(k, node))) for k, w in self.weights.items()])
         return self._written[node]

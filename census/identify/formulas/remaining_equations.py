@@ -39,7 +39,7 @@ class RemainingEquations:
             for member in space.span
             if row.cost[0] + member.cost[0]
         }
-        self.point.spend(4 * len(pairs))
+        self.point.work.spend(4 * len(pairs))
         for _, _, row, member in sorted(pairs.values(), key=lambda pair: pair[:2]):
             equation = row.covariance(member)
             if equation.degree > 0:

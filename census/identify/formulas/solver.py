@@ -53,7 +53,7 @@ class Solver:
         coefficients = self.coefficients
         linear = coefficients.solve_by_textbook_methods, coefficients.solve_by_half_treks
         for stage in (*linear, coefficients.solve_by_algebra, self._solve_from_residuals, self._solve_others):
-            self.point.work_left = self.stage_work
+            self.point.work.left = self.stage_work
             with suppress(LimitReached):
                 stage()
         return self.answers

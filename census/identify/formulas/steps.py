@@ -54,7 +54,7 @@ def _first_independent(rows: list[Combination], tails: list[int]) -> list[Combin
     """Return the first rows that give independent equations. They are seldom far down the list."""
     length = len(tails) + 2
     while True:
-        rows[0].point.spend(min(length, len(rows)) * len(tails))
+        rows[0].point.work.spend(min(length, len(rows)) * len(tails))
         chosen = independent_rows(_equations(rows[:length], tails))
         if len(chosen) == len(tails) or length >= len(rows):
             return [rows[i] for i in chosen]
@@ -96,7 +96,7 @@ def linear_steps(tails: list[int], rows: list[Combination]) -> Iterator[Step]:
     scale = 1 + sum(row.cost[1] for row in rows)
     burdens = [scale + row.cost[1] for row in rows]
     while recipes:
-        point.spend(len(rows) * len(tails))
+        point.work.spend(len(rows) * len(tails))
         solved = min(filter(recipes.__contains__, tails), key=lambda tail: sum(compress(burdens, recipes[tail])))
         recipe = recipes.pop(solved)
         used = list(filter(set(compress(rows, recipe)).__contains__, nearest))

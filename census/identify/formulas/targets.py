@@ -11,7 +11,7 @@ from typing import Protocol
 from flint import nmod, nmod_mat
 
 from census.graph.mixed import MixedGraph
-from census.graph.structure import reach
+from census.graph.walks import causal_nodes
 from census.identify.formulas.expression import ONE, ZERO, Expression, Ratio, maximal_minors, product, total
 from census.identify.formulas.point import Combination, FormulaPoint
 from census.kernels.bits import members
@@ -72,9 +72,7 @@ class TotalEffect:
     outcome: int
 
     def heads(self, graph: MixedGraph) -> int:
-        """Return the nodes after the cause on the directed walks to the outcome."""
-        others = ~(1 << self.cause)
-        return reach(graph.children, 1 << self.cause, others) & reach(graph.parents, 1 << self.outcome, others) & others
+        return causal_nodes(graph, 1 << self.cause, 1 << self.outcome)
 
     def path_sums(self, point: FormulaPoint) -> tuple[list[int], nmod_mat]:
         """Return the cause and the heads, and the matrix of sums over their walks that do not return to the cause."""
@@ -98,7 +96,7 @@ class TotalEffect:
             effects[node] = total((-1, (effects[tail], weights[node][tail])) for tail in tails)
         if not heads or (self.outcome in effects and effects[self.outcome].size <= MAX_PATH_SYMBOLS):
             return Ratio(effects.get(self.outcome, ZERO), ONE)
-        point.spend(4 * len(nodes) ** 2)
+        point.work.spend(4 * len(nodes) ** 2)
         columns = [*(node for node in nodes if node != self.outcome), self.cause, self.outcome]
         rows = [[weights[node].get(column, ZERO) for column in columns] for node in nodes]
         k = len(nodes) - 1

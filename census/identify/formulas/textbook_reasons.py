@@ -6,6 +6,7 @@ from typing import NamedTuple
 from census.criteria.instruments import conditioning_set
 from census.graph.mixed import MixedGraph
 from census.graph.structure import reach, union_over
+from census.graph.walks import outward
 from census.identify.formulas.point import FormulaPoint
 from census.identify.formulas.steps import Step
 from census.kernels.bits import members
@@ -54,10 +55,8 @@ def is_regression(graph: MixedGraph, head: int) -> bool:
 
 def nearby(graph: MixedGraph, node: int, allowed: int, hopeless: int = 0) -> Iterator[int]:
     """Yield the allowed nodes in order of distance from `node`, in whole layers, but for the `hopeless` ones."""
-    met = layer = 1 << node
-    while layer and allowed & ~hopeless & ~met and (met & allowed).bit_count() <= NEARBY:
-        layer = union_over(graph.parents, layer) | union_over(graph.siblings, layer) | union_over(graph.children, layer)
-        layer &= ~met
+    met, layers = 1 << node, outward(graph, 1 << node)
+    while allowed & ~hopeless & ~met and (met & allowed).bit_count() <= NEARBY and (layer := next(layers, 0)):
         met |= layer
         yield from members(layer & allowed & ~hopeless)
 
@@ -74,14 +73,14 @@ def edge_reasons(point: FormulaPoint, head: int, tails: int) -> Iterator[tuple[i
         if within not in blankets:
             district = reach(graph.siblings, 1 << head, within) & ~(1 << head)
             blankets[within] = district | union_over(graph.parents, district) | union_over(graph.siblings, district)
-            point.spend(district.bit_count())
+            point.work.spend(district.bit_count())
         return blankets[within]
 
     def conditioned(tail: int, instrument: int, upstream: int) -> Reason | None:
         within = upstream | graph.ancestors[instrument]
         if blanket(within) >> instrument & 1:
             return None
-        point.spend(4 * within.bit_count() + graph.n // 8)
+        point.work.spend(4 * within.bit_count() + graph.n // 8)
         given = conditioning_set(graph.parents, graph.siblings, allowed, tail, head, instrument)
         return adjustment(tail, instrument, given) if given >= 0 else None
 
@@ -91,7 +90,7 @@ def edge_reasons(point: FormulaPoint, head: int, tails: int) -> Iterator[tuple[i
         hopeless = others | blanket(upstream)
         if (candidates & ~hopeless) >> tail & 1:
             yield conditioned(tail, tail, upstream)
-        point.spend(graph.n)
+        point.work.spend(graph.n)
         minus_coefficient, with_tail, with_head = point.structure[tail][head], sigma[tail], sigma[head]
         plain = [
             z

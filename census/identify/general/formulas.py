@@ -33,13 +33,13 @@ class _NotShort(Exception):
 
 
 @dataclass(slots=True)
-class _Quotient:
+class _Radical:
     """A rational function in lowest terms and its value. It is multiplied by the square root of each of `roots`."""
 
     above: Any
     below: Any
     value: nmod
-    roots: dict[int, "_Quotient"]
+    roots: dict[int, "_Radical"]
 
     def __post_init__(self) -> None:
         if len(self.above) + len(self.below) > MAX_TERMS:
@@ -47,28 +47,28 @@ class _Quotient:
         if not self.below.is_one() and not (common := self.above.gcd(self.below)).is_one():
             self.above, self.below = self.above / common, self.below / common
 
-    def __mul__(self, other: "_Quotient") -> "_Quotient":
+    def __mul__(self, other: "_Radical") -> "_Radical":
         roots = self.roots | other.roots
         squares = [roots.pop(key) for key in self.roots if key in other.roots]
-        result = _Quotient(self.above * other.above, self.below * other.below, self.value * other.value, roots)
+        result = _Radical(self.above * other.above, self.below * other.below, self.value * other.value, roots)
         return prod(squares, start=result)
 
-    def __neg__(self) -> "_Quotient":
-        return _Quotient(-self.above, self.below, -self.value, self.roots)
+    def __neg__(self) -> "_Radical":
+        return _Radical(-self.above, self.below, -self.value, self.roots)
 
-    def __add__(self, other: "_Quotient") -> "_Quotient":
+    def __add__(self, other: "_Radical") -> "_Radical":
         if not self.value or not other.value:
             return self if self.value else other
         if self.roots.keys() != other.roots.keys():
             raise _NotShort
         above = self.above * other.below + other.above * self.below
-        return _Quotient(above, self.below * other.below, self.value + other.value, self.roots)
+        return _Radical(above, self.below * other.below, self.value + other.value, self.roots)
 
-    def __sub__(self, other: "_Quotient") -> "_Quotient":
+    def __sub__(self, other: "_Radical") -> "_Radical":
         return self + -other
 
-    def inverse(self) -> "_Quotient":
-        plain = _Quotient(self.below, self.above, 1 / self.value, self.roots)
+    def inverse(self) -> "_Radical":
+        plain = _Radical(self.below, self.above, 1 / self.value, self.roots)
         return prod([square.inverse() for square in self.roots.values()], start=plain)
 
 
@@ -83,17 +83,17 @@ class _Derivation:
             ones,
         )
         self.moments: list[int] = []
-        self.known: dict[int, _Quotient] = {}
+        self.known: dict[int, _Radical] = {}
         self.unknowns_left = MAX_UNKNOWNS
 
-    def number(self, value: Fraction | int) -> _Quotient:
+    def number(self, value: Fraction | int) -> _Radical:
         above, below = value.numerator, value.denominator
-        return _Quotient(_ONE * above, _ONE * below, nmod(above, PRIME) / below, {})
+        return _Radical(_ONE * above, _ONE * below, nmod(above, PRIME) / below, {})
 
-    def inverse(self, value: _Quotient) -> _Quotient:
+    def inverse(self, value: _Radical) -> _Radical:
         return value.inverse()
 
-    def function(self, name: str, value: _Quotient) -> _Quotient:
+    def function(self, name: str, value: _Radical) -> _Radical:
         raise _NotShort
 
     def _affine(self, unknown: int) -> list[tuple[Fraction | int, tuple[int, ...]]]:
@@ -103,7 +103,7 @@ class _Derivation:
         constant, terms = self.scales.parametrisation.cells[unknown - self.equations.parameters]
         return [(constant, ()), *((weight, (index,)) for index, weight in terms)]
 
-    def _sum(self, terms: Iterable[tuple[Fraction | int, tuple[int, ...]]]) -> _Quotient:
+    def _sum(self, terms: Iterable[tuple[Fraction | int, tuple[int, ...]]]) -> _Radical:
         products = (prod(map(self.of, factors), start=self.number(weight)) for weight, factors in terms if weight)
         return sum(products, self.number(0))
 
@@ -113,7 +113,7 @@ class _Derivation:
             return 0
         return self.steps.settled.get(unknown, 0) if self.steps.is_settled(unknown) else float("inf")
 
-    def of(self, unknown: int) -> _Quotient:
+    def of(self, unknown: int) -> _Radical:
         if unknown not in self.known:
             value = self.equations.value(unknown)
             if unknown in self.ones or not value:
@@ -123,14 +123,14 @@ class _Derivation:
             elif terms := self._affine(unknown):
                 found = self._sum(terms)
             elif len(self.moments) < MAX_MOMENTS:
-                found = _Quotient(_SYMBOLS[len(self.moments)], _ONE, nmod(value, PRIME), {})
+                found = _Radical(_SYMBOLS[len(self.moments)], _ONE, nmod(value, PRIME), {})
                 self.moments.append(unknown)
             else:
                 raise _NotShort
             self.known[unknown] = found
         return self.known[unknown]
 
-    def _solve_for(self, target: int) -> _Quotient:
+    def _solve_for(self, target: int) -> _Radical:
         """Eliminate the other unknowns from the equations that settled the target. The constant has the key -1."""
         self.unknowns_left -= 1
         if (
@@ -163,10 +163,10 @@ class _Derivation:
                             del other[column]
         raise _NotShort
 
-    def cell(self, position: int) -> _Quotient:
+    def cell(self, position: int) -> _Radical:
         value = self._sum(self._affine(self.equations.parameters + position))
         for square, weight in self.scales.weights(self.scales.model.cells[position]).items():
-            root = _Quotient(_ONE, _ONE, nmod(1, PRIME), {square: self.of(square)})
+            root = _Radical(_ONE, _ONE, nmod(1, PRIME), {square: self.of(square)})
             value = prod([root.inverse() if weight > 0 else root] * abs(weight), start=value)
         return value
 
@@ -188,7 +188,7 @@ class _Derivation:
         ]
         return call("+", *terms) if len(terms) > 1 else terms[0]
 
-    def tree(self, quotient: _Quotient) -> Tree:
+    def tree(self, quotient: _Radical) -> Tree:
         """Return the quotient in factors. A minus sign goes into a difference if there is one."""
         (top, above), (bottom, below) = quotient.above.factor(), quotient.below.factor()
         is_negative, sides = top * bottom < 0, []

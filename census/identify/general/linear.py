@@ -7,11 +7,11 @@ and an unknown is settled, with one value on the whole fibre, once it is shown t
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from census.algebra.work_limit import WorkLimit
 from census.identify.general.equations import Equation, Equations, Term
 from census.identify.general.normals import normal_equations
 from census.identify.general.proxies import latent_sets, proxy_equations
 from census.kernels.bits import mask_of, members
+from census.work_limit import WorkLimit
 
 # A linear form has a coefficient for each unknown, and a polynomial one for each sorted tuple of unknowns.
 Form = dict[int, int]

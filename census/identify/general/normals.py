@@ -11,8 +11,8 @@ from collections.abc import Callable, Iterator
 from flint import nmod_mat
 
 from census.algebra.pivots import relations, rows_of
-from census.algebra.work_limit import WorkLimit
 from census.identify.general.equations import Equations
+from census.work_limit import WorkLimit
 
 
 def _linear_parameters(

@@ -12,9 +12,9 @@ from random import Random
 from flint import nmod_mat
 
 from census.algebra.pivots import relations
-from census.algebra.work_limit import WorkLimit
 from census.identify.general.equations import Equations, Group
 from census.kernels.bits import mask_of, members
+from census.work_limit import WorkLimit
 
 # How many choices of k proxies and k instruments are made for one set, and the most unions of sets that are tried.
 ATTEMPTS, MAX_SETS = 4, 256

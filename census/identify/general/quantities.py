@@ -15,7 +15,7 @@ from typing import Any, NamedTuple, Protocol
 from flint import nmod, nmod_mat
 
 from census.errors import LimitReached
-from census.graph.structure import reach
+from census.graph.walks import causal_nodes
 from census.identify.general.point import ModelPoint
 from census.identify.general.scales import Scales
 from census.identify.general.solutions import Solutions
@@ -59,8 +59,7 @@ def of_cells(positions: tuple[int, ...]) -> Quantity:
 
 def of_effect(model: Model, cause: int, outcome: int, group: int) -> Quantity:
     """Return the sum over the directed walks from the cause to the outcome that do not return to the cause."""
-    graph, others = model.diagram, ~(1 << cause)
-    heads = reach(graph.children, 1 << cause, others) & reach(graph.parents, 1 << outcome, others) & others
+    graph, heads = model.diagram, causal_nodes(model.diagram, 1 << cause, 1 << outcome)
     edges = {
         position: cell.nodes
         for position, cell in enumerate(model.cells)

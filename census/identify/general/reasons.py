@@ -13,7 +13,7 @@ from census.identify.general.verdict import Verdict
 from census.kernels.bits import mask_of, members
 from census.model.table import Cell, Model
 
-Kind = Literal[
+Pattern = Literal[
     "no_scale",  # The latent variables can be rescaled together.
     "no_origin",  # Their means can be shifted.
     "no_indicator",  # The latent variable affects no observed one.
@@ -31,7 +31,7 @@ Kind = Literal[
 class Reason(NamedTuple):
     """`cells` are positions in the model's table, and lack `missing` constraints. Reasons may share their cells."""
 
-    kind: Kind
+    kind: Pattern
     variables: tuple[int, ...]
     cells: tuple[int, ...]
     missing: int
@@ -45,7 +45,7 @@ def _is_confounded(model: Model, cause: int, outcome: int) -> bool:
     return bool(tied >> cause & 1)
 
 
-def _patterns(model: Model, cells: list[Cell]) -> Iterator[tuple[Kind, tuple[int, ...]]]:
+def _patterns(model: Model, cells: list[Cell]) -> Iterator[tuple[Pattern, tuple[int, ...]]]:
     graph, observed = model.diagram, mask_of(model.observed)
     latent = sorted({node for cell in cells for node in cell.nodes} & model.latent)
     if latent and all(cell.kind == "intercept" for cell in cells):
@@ -92,7 +92,7 @@ def reasons(verdict: Verdict) -> list[Reason]:
     positions = list(moving)
     for coordinates, places in sorted(connected(moving.values()), key=lambda block: min(block[1])):
         cells = tuple(positions[place] for place in sorted(places))
-        fallback: Kind = "too_many_parameters" if verdict.parameters > model.moment_count else "entangled"
+        fallback: Pattern = "too_many_parameters" if verdict.parameters > model.moment_count else "entangled"
         patterns = list(dict.fromkeys(_patterns(model, [model.cells[position] for position in cells])))
         for kind, variables in patterns or [(fallback, _variables(model, cells))]:
             found.append(Reason(kind, variables, cells, len(coordinates)))

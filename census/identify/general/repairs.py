@@ -96,7 +96,7 @@ def _textbook_additions(verdict: Verdict) -> tuple[Change, ...]:
     return tuple(wanted)
 
 
-class _Search:
+class _RepairSearch:
     def __init__(self, verdict: Verdict, effort: float) -> None:
         model = self.model = verdict.model
         self.verdict, self.work_left = verdict, WORK * effort
@@ -213,4 +213,4 @@ class _Search:
 
 def repairs(verdict: Verdict, effort: float = 1.0) -> list[Repair]:
     """Return repairs with the shortest first: none if the model is identified, or if none is found in time."""
-    return _Search(verdict, effort).run() if verdict.identified is False and verdict.directions else []
+    return _RepairSearch(verdict, effort).run() if verdict.identified is False and verdict.directions else []

@@ -12,18 +12,18 @@ from math import prod
 from census.algebra.bases import groebner_basis
 from census.algebra.buchberger import normal_form, staircase
 from census.algebra.monomials import ModularPolynomial, ModularRing, make_ring, variable
-from census.algebra.work_limit import WorkLimit
 from census.errors import LimitReached
 from census.graph.decompose import strong_components
 from census.identify.general.equations import Term
 from census.identify.general.linear import LinearSteps, SparsePolynomial
 from census.kernels.bits import members
+from census.work_limit import WorkLimit
 
 _TOO_MANY = "the equations have too many solutions to count"
 
 
 @dataclass(frozen=True)
-class System:
+class SolvedSystem:
     """`actions` has for each unknown the entries of its matrix, row by row."""
 
     points: int
@@ -37,7 +37,7 @@ class Solutions:
     prime: int
     roots: list[int]
     changes: dict[int, SparsePolynomial]
-    systems: list[System]
+    systems: list[SolvedSystem]
 
     @property
     def points(self) -> int:
@@ -113,7 +113,7 @@ def independent_systems(polynomials: list[SparsePolynomial]) -> list[list[Sparse
     return [[polynomials[position] for position in positions] for _, positions in parts]
 
 
-def _solve(polynomials: list[SparsePolynomial], prime: int, limit: WorkLimit) -> System:
+def _solve(polynomials: list[SparsePolynomial], prime: int, limit: WorkLimit) -> SolvedSystem:
     ring, monomial_of, basis = basis_of(polynomials, prime, limit)
     if not (monomials := staircase(ring, basis)):
         raise LimitReached(_TOO_MANY)
@@ -128,7 +128,7 @@ def _solve(polynomials: list[SparsePolynomial], prime: int, limit: WorkLimit) ->
 
     several = monomial_of.items() if len(monomials) > 1 else ()
     actions = {unknown: [entry for each in monomials for entry in row(each + shift)] for unknown, shift in several}
-    return System(len(monomials), actions)
+    return SolvedSystem(len(monomials), actions)
 
 
 def solutions(steps: LinearSteps) -> Solutions:

@@ -4,8 +4,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from census.algebra.pivots import relations
-from census.algebra.work_limit import WorkLimit
 from census.identify.general.point import ModelPoint
+from census.work_limit import WorkLimit
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,6 @@ from typing import Any, NamedTuple, TypeVar
 
 from flint import nmod
 
-from census.algebra.work_limit import WorkLimit
 from census.errors import LimitReached
 from census.identify.general import quantities
 from census.identify.general.equations import Equations
@@ -25,6 +24,7 @@ from census.identify.general.tangents import Directions, directions
 from census.kernels.bits import mask_of
 from census.kernels.field import PRIME, SMALL_PRIMES
 from census.model.table import Model
+from census.work_limit import WorkLimit
 from census.worker import Budget
 
 Result = TypeVar("Result")

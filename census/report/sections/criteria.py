@@ -36,13 +36,13 @@ def _refuted(subject: Subject) -> bool:
 
 
 def _searched(subject: Subject) -> Findings:
-    from census.criteria.search import Search
+    from census.criteria.search import CriteriaSearch
 
     graph = subject.graph
     verdicts: dict[str, bool | None] = {"htc": not half_trek_unsolved(graph)}
     if not verdicts["htc"] and _refuted(subject):
         return Findings(CriteriaKeys(criteria=dict.fromkeys(CRITERIA, False)))
-    search, stopped = Search(graph), {}
+    search, stopped = CriteriaSearch(graph), {}
     for name in [name for name in CRITERIA if name != "htc"]:
         if any(verdicts[weaker] for weaker in EXTENDS.get(name, ())):
             verdicts[name] = True

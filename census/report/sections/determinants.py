@@ -49,7 +49,8 @@ def _solved(subject: Subject) -> tuple[Determinants, bool]:
     graph = subject.graph
     if (found := Determinants(graph)).complete or graph.n > _LARGEST_THINNED:
         return found, found.complete
-    from census.constraints.computed_ideal import codimension, thinned
+    from census.constraints.computed_ideal import thinned
+    from census.identify.degree import codimension
 
     if not codimension(graph):
         return Determinants(MixedGraph.from_edges(1)), True

@@ -8,6 +8,7 @@ from census.algebra.formula import Formula
 from census.errors import LimitReached
 from census.graph.mixed import MixedGraph, inverse_permutation
 from census.identify.degree import half_trek_unsolved, identification
+from census.kernels.linalg import principal_block
 from census.report.section import Findings, Section
 from census.report.subject import Subject
 from census.store.reader import Row
@@ -73,7 +74,7 @@ def _extent(subject: Subject, keys: Collection[str]) -> Findings:
             extent=stored.extent,
             extent_grounds=stored.grounds,
             model_class_id=stored.row["model_class_id"],
-            witness=witness and [[witness[a][b] for b in images] for a in images],
+            witness=witness and principal_block(witness, images),
         )
     )
 

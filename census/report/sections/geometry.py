@@ -13,6 +13,7 @@ from census.criteria.global_id import is_injective
 from census.errors import LimitReached
 from census.graph.mixed import MixedGraph, inverse_permutation
 from census.kernels.bits import members
+from census.kernels.linalg import principal_block
 from census.report.section import Findings, Section, keys_of
 from census.report.sections.ideal import connected_parts, covariances_between, ideal_of, own_order
 from census.report.sections.identification import degrees_of_freedom
@@ -38,7 +39,7 @@ def _relabelled(found: Singularities, images: tuple[int, ...]) -> Singularities:
     return {
         "status": found["status"],
         "reason": found["reason"],
-        "witness": witness and [[witness[a][b] for b in sources] for a in sources],
+        "witness": witness and principal_block(witness, sources),
         "tangent_cone": cone and [each.relabelled(images) for each in cone],
     }
 
@@ -49,8 +50,8 @@ def _smooth(reason: str) -> Singularities:
 
 def _solve(graph: MixedGraph, generators: list[Formula]) -> Singularities:
     """Search for a singular point. This runs in the worker, which alone loads Singular."""
-    from census.constraints.computed_ideal import codimension
     from census.geometry.singularities import singularity, smooth_reason
+    from census.identify.degree import codimension
 
     if reason := smooth_reason(graph, codimension(graph), identifiable_member=False):
         return _smooth(reason)

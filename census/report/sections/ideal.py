@@ -66,8 +66,9 @@ def connected_parts(graph: MixedGraph) -> list[int]:
 
 def lean_equivalents(graph: MixedGraph) -> list[MixedGraph]:
     """Return graphs with this one's ideal and no edge to spare. The equations of some are far simpler than its own."""
-    from census.constraints.computed_ideal import codimension, thinned
+    from census.constraints.computed_ideal import thinned
     from census.equivalence.walk import walk
+    from census.identify.degree import codimension
 
     lean = thinned(graph)
     if lean.n > LARGEST_WITH_ID or not lean.acyclic:
@@ -116,7 +117,7 @@ def own_order(graph: MixedGraph) -> tuple[int, ...]:
 
 
 def _has_constraints(subject: Subject, connected: int) -> bool:
-    from census.constraints.computed_ideal import codimension
+    from census.identify.degree import codimension
 
     graph, nodes = subject.graph, list(members(connected))
     if sum(2 * size(graph.parents[v]) + size(graph.siblings[v]) for v in nodes) < 2 * pair_count(len(nodes)):

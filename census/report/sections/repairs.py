@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, TypedDict
 from census.errors import LimitReached
 from census.graph.canonical import canonical
 from census.graph.decompose import Component, mixed_components
+from census.graph.edges import AnyEdge
 from census.graph.label import LARGEST_CLASSIFIED
 from census.graph.mixed import Edge, MixedGraph
 from census.identify.degree import has_degree_one
@@ -20,7 +21,6 @@ from census.report.subject import Subject
 from census.store.reader import Census
 
 if TYPE_CHECKING:
-    from census.identify.repairs import Removal
     from census.identify.smallest import Change, Repairs
 
 
@@ -146,9 +146,9 @@ def _part(subject: Subject, own: OwnLabels, component: Component) -> ComponentRe
     nodes, position = component.nodes, {name: own.labels[node] for node, name in enumerate(own.names)}
     removals, instruments = repair(component, own.degrees, partial(_has_degree_one, subject.census), subject.effort)
 
-    def edge(removal: "Removal") -> CellName:
-        (a, b), kind = removal.edge, "bidirected" if removal.bidirected else "directed"
-        return {"kind": kind, "nodes": own.named_pair(nodes[a], nodes[b], not removal.bidirected)}
+    def edge(removal: AnyEdge) -> CellName:
+        a, b, directed = removal
+        return {"kind": "directed" if directed else "bidirected", "nodes": own.named_pair(nodes[a], nodes[b], directed)}
 
     def place(edge: CellName) -> tuple[bool, int, int]:
         return edge["kind"] != "directed", position[edge["nodes"][0]], position[edge["nodes"][1]]

@@ -191,7 +191,7 @@ def test_a_wrong_formula_is_never_printed():
     solver = Solver(graph("1->2"), {Coefficient(0, 1): 1}, range(2))
     with pytest.raises(CensusError, match="fresh point"):
         solver.answers.add_formula(Coefficient(0, 1), Ratio(solver.point.covariance(0, 1), ONE))
-    (first, second), solver.point.work_left = solver.point.variables, 100
+    (first, second), solver.point.work.left = solver.point.variables, 100
     with pytest.raises(CensusError, match="fresh point"):
         solver.answers.add_solution(Coefficient(0, 1), [second], [0], second)
     with pytest.raises(CensusError, match="fresh point"):

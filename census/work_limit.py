@@ -7,11 +7,12 @@ from census.errors import LimitReached
 
 @dataclass
 class WorkLimit:
-    """The operations on terms that may still be spent."""
+    """`left` is the work that may still be spent, and `message` is the reason that is given once it runs out."""
 
     left: float
+    message: str = "the polynomials passed the limit on work"
 
     def spend(self, work: int) -> None:
         self.left -= work
         if self.left < 0:
-            raise LimitReached("the polynomials passed the limit on work")
+            raise LimitReached(self.message)
