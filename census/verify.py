@@ -1,4 +1,4 @@
-"""Checks a census: its files against the manifest, then each module of `census.checks`."""
+"""Check a census: its files against the manifest, then each module of `census.checks`."""
 
 import importlib
 import pkgutil
@@ -28,11 +28,11 @@ def _file_problems(census: Census) -> Iterator[str]:
 
 
 class _CutShort(Unchecked):
-    """The reason why a check cannot go on with the libraries that are installed."""
+    """A check cannot go on with the libraries that are installed, for this reason."""
 
 
 class Outcome(NamedTuple):
-    """What one check found wrong, and what it could not examine. `omission` says why it did not run to its end."""
+    """This says what one check found wrong and what it could not examine. `omission` says why it ended early."""
 
     name: str
     problems: list[str]

@@ -1,4 +1,4 @@
-"""Limits that count work, so that every machine gives up on the same problems."""
+"""These limits count work and not time, so that every machine gives up on the same problems."""
 
 from dataclasses import dataclass
 

@@ -1,1 +1,1 @@
-"""Polynomials, ideals and Gröbner bases."""
+"""This package computes with polynomials, ideals and Gröbner bases."""

@@ -1,4 +1,4 @@
-"""A Gröbner basis for a kernel's system: by Singular where the prime suits it, else by `buchberger`."""
+"""Compute a Gröbner basis for a kernel's system: by Singular where the prime suits it, else by `buchberger`."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""Gröbner bases of small systems modulo a prime: Buchberger's algorithm with Gebauer and Möller's criteria.
+"""Compute Gröbner bases of small systems modulo a prime, by Buchberger's algorithm with Gebauer and Möller's rules.
 
 All the pairs of the least degree are reduced together, by `macaulay`.
 
@@ -25,7 +25,7 @@ from census.kernels.linalg import rank
 
 MAX_SOLUTIONS = 4096
 
-# A pair of polynomials: the least common multiple of their leading monomials, and their positions.
+# A pair of polynomials is held as the least common multiple of their leading monomials, and their positions.
 Pair = tuple[int, int, int]
 
 

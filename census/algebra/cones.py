@@ -1,4 +1,4 @@
-"""The tangent cone of a variety at a point: the ideal of the lowest-order parts of its equations there.
+"""Compute a variety's tangent cone at a point, which is the ideal of the lowest-order parts of its equations there.
 
 In the result the variable s_i_j stands for the displacement of that covariance from the point. In codimension 2 and
 above the generators' lowest parts may not suffice; those of a Gröbner basis in an order that favours them do. The
@@ -20,7 +20,7 @@ from census.work_limit import WorkLimit
 
 # Weights that differ by 1 order the terms of one degree, and never upset the order of degrees.
 _LIGHT, _HEAVY = 1000, 1001
-# How far beyond the generators' degrees a basis goes at the identity. Elsewhere it is denser, and goes half as far.
+# At the identity a basis goes this far beyond the generators' degrees. Elsewhere it is denser, and goes half as far.
 _EXTRA_DEGREES = 4
 # About how many times more a section costs with one more variable.
 _GROWTH = 15

@@ -1,4 +1,4 @@
-"""Row reduction of large dense matrices modulo a prime of 20 bits, at the speed of floating-point matrix products.
+"""Row-reduce large dense matrices modulo a prime of 20 bits, at the speed of floating-point matrix products.
 
 Residues are floats of either sign and at most half the prime in size, so sums of 2^15 products of them are exact.
 """

@@ -1,4 +1,4 @@
-"""Gröbner bases by Singular. Polynomials come and go as FLINT's, and Singular's own objects never leave this file.
+"""Call Singular for Gröbner bases. Polynomials come and go as FLINT's, and Singular's objects never leave this file.
 
 Importing it takes a second, so callers on a quick path import it late.
 """
@@ -53,7 +53,7 @@ def _fraction(value: Any) -> fmpq:
 
 
 class Ring:
-    """The polynomials of one of FLINT's contexts, over the rationals or modulo one of `field.SMALL_PRIMES`.
+    """A ring has the polynomials of a FLINT context, over the rationals or modulo one of `field.SMALL_PRIMES`.
 
     Monomials are ordered by their degree, with any `weights`, and then in reverse lexicographic order. Where the
     context has integer coefficients, results have their denominators cleared.
@@ -90,7 +90,7 @@ class Ring:
 
 
 class Basis:
-    """An ideal, held as a Gröbner basis. `Ring.basis` makes one."""
+    """This holds an ideal as a Gröbner basis. `Ring.basis` makes one."""
 
     def __init__(self, ring: Ring, elements: Iterable[Any], limit: WorkLimit | None = None, degree: int = 0) -> None:
         self.ring = ring

@@ -1,4 +1,4 @@
-"""Evaluates a long polynomial at many points: exactly modulo a large prime, or several times faster modulo a small one.
+"""Evaluate a long polynomial at many points: exactly modulo a large prime, or several times faster modulo a small one.
 
 A term is coefficient · head · tail, where the head has the covariances among all but the last two nodes. Within one
 multidegree there are few different heads and tails, so once their values are known a term takes one product.
@@ -23,7 +23,7 @@ class Evaluator(NamedTuple):
     parents: Vector
     powers: Vector
     highest: int
-    # The value of each head, and where its terms start.
+    # These give the place of each head's value, and where its terms start.
     heads: Vector
     groups: Vector
     tails: Vector

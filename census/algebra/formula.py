@@ -1,4 +1,4 @@
-"""Formulas as expression trees, which become text only when they are printed.
+"""A formula is an expression tree, which becomes text only when it is printed.
 
 A tree is an integer or a fraction, the name of a symbol such as `s_1_2`, or a `Call` of one of these operations:
 
@@ -24,7 +24,7 @@ from census.model.definitions import Call
 
 Tree: TypeAlias = int | Fraction | str | Call
 
-# How tightly each kind of expression binds. An operand gets brackets if it binds less tightly than its place needs.
+# Expressions bind this tightly. An operand gets brackets if it binds less tightly than its place needs.
 SUM, PRODUCT, POWER, ATOM = range(4)
 _BINDING = {"+": SUM, "-": SUM, "*": PRODUCT, "/": PRODUCT, "^": POWER}
 
@@ -187,7 +187,7 @@ def _summands(terms: list[tuple[Sequence[int], Any]], names: Sequence[str], star
 
 
 class Formula:
-    """A formula in a result. Its `str` is the text that `sympy.sympify` reads, and that JSON holds."""
+    """Results hold formulas of this type. Its `str` is the text that `sympy.sympify` reads, and that JSON holds."""
 
     def __init__(self, tree: Tree, notation: Notation | None = None) -> None:
         """Formulas that have parts in common print faster if they share a `notation`."""

@@ -1,4 +1,4 @@
-"""Expands a resultant, divided by known factors, from its values: the far larger numerator is never written out.
+"""Expand a resultant, divided by known factors, from its values: the far larger numerator is never written out.
 
 Scaling the nodes sets one node's row of Σ to 1. The monomials of one multidegree then lie in a lower set: with an
 exponent vector it holds all smaller ones. A grid of the same shape determines a polynomial, and Newton's divided

@@ -1,4 +1,4 @@
-"""The equation of a hypersurface, where solving linearly leaves two equations in one unknown.
+"""Find the equation of a hypersurface, where solving linearly leaves two equations in one unknown.
 
 Their resultant is the equation times other factors: minors of Σ, and now and then the condition that a column of
 I − Λ degenerates at some value of the unknown. Factoring the resultant on a line shows which they are, and proves
@@ -61,7 +61,7 @@ def _degenerations(system: System, wanted: fmpz_poly) -> Iterator[Polynomial]:
 
 
 class ReducedResultant(NamedTuple):
-    """A multiple of the hypersurface's equation: the resultant of the system's first two equations over `divisors`."""
+    """The resultant of the system's first two equations, over `divisors`, is a multiple of the model's equation."""
 
     system: System
     divisors: list[Polynomial]

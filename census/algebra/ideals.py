@@ -1,4 +1,4 @@
-"""Minimal generators of a model's vanishing ideal over the rationals, by whichever method suits its codimension."""
+"""Find minimal generators of a model's vanishing ideal over the rationals, by a method that suits its codimension."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -26,7 +26,7 @@ _PERSISTENT_COST, _WORK_IN_CODIMENSION_2, _WORK_ABOVE = 60, 1.5e8, 2e10
 
 
 class Limits(NamedTuple):
-    """The most monomials that a hypersurface's multidegree may have, and the work allowed for Gröbner bases."""
+    """A hypersurface's multidegree may have `candidates` monomials, and Gröbner bases may take this much `work`."""
 
     candidates: float
     work: float
@@ -42,7 +42,7 @@ class Ideal(NamedTuple):
 
     generators: list[Polynomial] | None
     multidegrees: list[tuple[int, ...]] | None
-    # The argument that no generator is missing: `dimension`, `irreducible`, `saturated` or `prime`.
+    # This names the argument that no generator is missing: `dimension`, `irreducible`, `saturated` or `prime`.
     method: str | None
 
 

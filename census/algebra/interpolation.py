@@ -1,4 +1,4 @@
-"""Finds a model's equations of low degree from points of it, one multidegree at a time.
+"""Find a model's equations of low degree from points of it, one multidegree at a time.
 
 The equations of a multidegree are the kernel of a matrix that has a row for each point and a column for each monomial.
 Multiples of the equations already found are taken out first. An unknown coefficient on a -> b scales as node b over
@@ -22,9 +22,9 @@ from census.kernels.jit import Matrix, Vector, kernel
 from census.kernels.native import compiled
 from census.kernels.sampling import model_point
 
-# The highest degree in the covariances, for equations without the unknown and for those that are linear in it.
+# Equations without the unknown, and those that are linear in it, are sought up to these degrees in the covariances.
 DEGREES = (7, 6)
-# More than the monomials of any multidegree within those degrees.
+# No multidegree within those degrees has this many monomials.
 _POINTS = 400
 
 

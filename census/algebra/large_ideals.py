@@ -1,4 +1,4 @@
-"""Minimal generators of the ideals on 5 nodes that plain saturation does not finish.
+"""Find minimal generators of the ideals on 5 nodes that plain saturation does not finish.
 
 Interpolation gives the equations of low degree, and division by each of the system's divisors the others. The work
 ends as soon as the equations in Σ alone are shown to generate a prime ideal, however far the saturation has come.

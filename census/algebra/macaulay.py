@@ -1,4 +1,4 @@
-"""Reduces many polynomials by a basis at once, as the rows of one sparse matrix (Faugère's F4).
+"""Reduce many polynomials by a basis at once, as the rows of one sparse matrix (Faugère's F4).
 
 The inner loops are written out, because a compiled call that passes lists costs as much as a short row.
 """
@@ -15,7 +15,7 @@ STEPS_A_TERM = 3
 # A trial combines this many rows.
 ROWS_A_TRIAL = 2
 
-# A multiple of a polynomial: its leading monomial, and the polynomial's position in a list.
+# A multiple of a polynomial is held as its leading monomial, and the polynomial's position in a list.
 Multiple = tuple[int, int]
 
 
@@ -25,7 +25,7 @@ class _Rows(NamedTuple):
     starts: Vector
     columns: Vector
     values: Vector
-    # For each column, the row that clears it.
+    # Each column has the row that clears it.
     pivots: Vector
 
 

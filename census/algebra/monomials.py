@@ -1,4 +1,4 @@
-"""Polynomials modulo a prime for kernels: lists of (monomial, coefficient), the largest monomial first.
+"""In kernels, a polynomial modulo a prime is a list of (monomial, coefficient), with the largest monomial first.
 
 A monomial is one integer: its degree in the high bits, less its exponents packed into the low bits. Adding two
 multiplies them, and comparing two is the graded reverse lexicographic order.
@@ -15,7 +15,7 @@ ModularPolynomial = list[tuple[int, int]]
 class ModularRing(NamedTuple):
     variables: int
     prime: int
-    # The bits of one exponent. The top one stays clear, to catch the borrow in `divides`.
+    # One exponent has this many bits. The top one stays clear, to catch the borrow in `divides`.
     width: int
     guards: int
 

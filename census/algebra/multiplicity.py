@@ -1,4 +1,4 @@
-"""The multiplicity of a model's variety at a point, without its ideal: 0 off it, 1 where it is smooth, else more.
+"""Find the multiplicity of a variety at a point without its ideal. It is 0 off it, 1 where it is smooth, else more.
 
 A random linear space of the variety's codimension meets it in as many points as its degree. If the space passes
 through the given point, the points elsewhere are fewer by the multiplicity. They are generic, so they solve the

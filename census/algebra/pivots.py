@@ -1,4 +1,4 @@
-"""Echelon forms modulo the prime, for the interpreter. They stay in FLINT, as few of their entries are read."""
+"""Compute echelon forms modulo the prime, for the interpreter. They stay in FLINT, as few of their entries are read."""
 
 from collections.abc import Sequence
 from itertools import chain

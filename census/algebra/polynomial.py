@@ -1,4 +1,4 @@
-"""Integer polynomials in the entries of a covariance matrix: FLINT's values, and the text that is stored and shown.
+"""Make, relabel and print FLINT's integer polynomials in the entries of a covariance matrix.
 
 Nodes are 0..n-1, and the covariance of nodes i ≤ j is the variable `s_{i+1}_{j+1}`. Scaling a node preserves every
 model, so each constraint has a multidegree: the number of times that each node occurs in any one of its terms.

@@ -1,4 +1,4 @@
-"""Proves that a homogeneous ideal is prime, by computing on random linear sections in a few variables.
+"""Prove that a homogeneous ideal is prime, by computing on random linear sections in a few variables.
 
 An ideal J of equations of a model, with the model's codimension c, is the model's whole ideal if it is prime. A
 component of codimension k, embedded or not, shows as finitely many points on a section with k + 1 variables. So J is

@@ -1,4 +1,4 @@
-"""The linear span of the common zeros of many quadrics in few variables, modulo a prime."""
+"""Find the linear span of the common zeros of many quadrics in few variables, modulo a prime."""
 
 from collections.abc import Iterable, Sequence
 from itertools import combinations_with_replacement

@@ -1,4 +1,4 @@
-"""Rational functions, as quotients of FLINT polynomials in lowest terms."""
+"""A rational function is held as a quotient of FLINT polynomials in lowest terms."""
 
 from dataclasses import dataclass
 from typing import Self

@@ -1,4 +1,4 @@
-"""The points of a zero-dimensional ideal over the rationals, exactly.
+"""Find the points of a zero-dimensional ideal over the rationals, exactly.
 
 A linear form that takes a different value at each point turns them into the roots of one polynomial: the
 characteristic polynomial of multiplication by that form in the quotient ring. Every coordinate is a rational
@@ -42,7 +42,7 @@ def _square_free(polynomial: fmpz_poly) -> bool:
 
 
 class Roots:
-    """The points of an ideal of a `rational_ring`. `length` counts them with multiplicity and `distinct` without."""
+    """This solves an ideal of a `rational_ring`. `length` counts points with multiplicity, and `distinct` without."""
 
     def __init__(self, whole: Basis) -> None:
         self._reduced, context = whole, whole.ring.context

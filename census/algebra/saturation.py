@@ -1,4 +1,4 @@
-"""Minimal generators in codimension 2 and above: the solved equations, saturated only as far as it takes.
+"""Find minimal generators in codimension 2 and above, by saturating the solved equations only as far as it takes.
 
 A whole Gröbner basis spends nearly all its time in degrees above those of the generators. So the saturation stops
 at a degree bound, which rises until `saturation_proof` shows that nothing is missing. Bayer's method saturates by a
@@ -26,7 +26,7 @@ def degree_of(polynomial: Polynomial) -> int:
 
 
 class GrowingIdeal:
-    """A homogeneous ideal, held as minimal generators. Its variables, y among them, are ordered as in `names`."""
+    """This holds a homogeneous ideal as minimal generators. Its variables, y among them, are ordered as in `names`."""
 
     def __init__(self, names: Sequence[str], polynomials: Iterable[Polynomial], limit: WorkLimit) -> None:
         self.ring, self._limit = fmpz_mpoly_ctx.get((*names, "z"), "lex"), limit

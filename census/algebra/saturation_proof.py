@@ -1,4 +1,4 @@
-"""Shows that an ideal is saturated by computing on a random linear section, in a few variables in place of fifteen.
+"""Show that an ideal is saturated by computing on a random linear section, in a few variables in place of fifteen.
 
 Let the homogeneous prime ideal P be the saturation of J by some divisors. If on a random linear subspace none of
 them is a zero divisor modulo J, then J and P agree there, and Nakayama's lemma carries the equality back one
@@ -27,7 +27,7 @@ _T = fmpz_poly([0, 1])
 
 
 class Slice:
-    """A random linear subspace of some dimension. With a `point`, a further variable, the first, scales that."""
+    """A slice is a random linear subspace. With a `point`, it has a further variable, the first, which scales that."""
 
     def __init__(self, ambient: int, dimension: int, point: Sequence[int] = (), weights: tuple[int, ...] = ()) -> None:
         self.ring = Ring(nmod_mpoly_ctx.get(("t", dimension + bool(point)), modulus=_PRIME), _PRIME, weights)

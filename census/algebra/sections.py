@@ -1,4 +1,4 @@
-"""Homogeneous ideals restricted to a random linear subspace modulo a prime, where every polynomial is dense.
+"""Restrict homogeneous ideals to a random linear subspace modulo a prime, where every polynomial is dense.
 
 In random coordinates an ideal has a Pommaret basis for the reverse lexicographic order. An element's *class* is the
 last variable of its leading monomial, and its *cone* is its multiples by monomials in that variable and the later
@@ -73,14 +73,14 @@ def _substitute(factors: Matrix, coefficients: Vector, images: Matrix, products:
 
 
 class DenseForm(NamedTuple):
-    """A homogeneous polynomial on a section, with a coefficient for each of the `monomials` of its degree."""
+    """A homogeneous polynomial on a section has a coefficient for each of the `monomials` of its degree."""
 
     degree: int
     coefficients: Vector
 
 
 class Sections:
-    """A chain of random subspaces, one of each dimension. Each is the next one with its last variable set to 0."""
+    """There is a random subspace of each dimension. Each is the next one with its last variable set to 0."""
 
     def __init__(self, seed: int = 0) -> None:
         self._seed = seed
@@ -107,7 +107,7 @@ class Sections:
 
 
 class Element(NamedTuple):
-    """A monic member of a basis: its leading exponents, and the numbers and coefficients of its monomials."""
+    """A monic member of a basis is held as its leading exponents, and the numbers and coefficients of its monomials."""
 
     lead: Vector
     numbers: Vector

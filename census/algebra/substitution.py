@@ -1,4 +1,4 @@
-"""Solves the fibre equations linearly as far as they go, and leaves a few equations in a few unknowns.
+"""Solve the fibre equations linearly as far as they go, and leave a few equations in a few unknowns.
 
 Column v of I − Λ is orthogonal under Σ to the column of each node without a bidirected edge to v, and to the unit
 vector of each node that no half-trek from v reaches. Cramer's rule thus gives one column after another as a vector
@@ -31,14 +31,14 @@ from census.kernels.sampling import model_point
 
 MAX_UNKNOWNS = 3
 
-# A node, and the other nodes whose equations with it are solved for its column.
+# A step names a node, and the other nodes whose equations with it are solved for its column.
 SolvingStep = tuple[int, tuple[int, ...]]
-# The degrees of a column in the unknowns and in the covariances.
+# A column's weight is its degree in the unknowns and that in the covariances.
 _Weight = tuple[int, int]
 
 
 class Plan(NamedTuple):
-    """An order of solving. `cost` estimates the degree of the polynomial that elimination would end in."""
+    """A plan is an order of solving. `cost` estimates the degree of the polynomial that elimination would end in."""
 
     cost: int
     unknowns: int
@@ -115,7 +115,7 @@ def ordered_plans(graphs: Sequence[MixedGraph]) -> list[Plan]:
 
 
 class System:
-    """A plan carried out: `equations` vanish on the model, and are in `ring`, with the covariances first.
+    """This carries out a plan. Its `equations` vanish on the model, and are in `ring`, with the covariances first.
 
     They are irreducible, and wherever no divisor is zero they generate the prime ideal of all
     relations among the covariances and the unknowns x0, x1, ..., which has `codimension`.

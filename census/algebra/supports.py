@@ -1,4 +1,4 @@
-"""The monomials of one multidegree, which are the multigraphs with loops that have that degree sequence."""
+"""List the monomials of one multidegree, which are the multigraphs with loops that have that degree sequence."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -46,7 +46,7 @@ def whole_exponents(partial: Matrix, degrees: Sequence[int], centre: int) -> tup
 
 @cache
 def _count(degrees: tuple[int, ...]) -> int:
-    # The coefficient of t^degrees in the product of 1/(1 − t_a t_b), one factor at a time.
+    # The count is the coefficient of t^degrees in the product of 1/(1 − t_a t_b), which is built one factor at a time.
     series = np.zeros([degree + 1 for degree in degrees], np.int64)
     series.flat[0] = 1
     for a, b in covariance_pairs(len(degrees)):

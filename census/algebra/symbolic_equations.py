@@ -1,4 +1,4 @@
-"""A model's equations with Σ and Λ both symbolic (Drton's survey, Lemma 8.1)."""
+"""Write a model's equations with Σ and Λ both symbolic (Drton's survey, Lemma 8.1)."""
 
 from itertools import combinations
 

@@ -1,4 +1,4 @@
-"""Stored generators as arrays, read by compiled code: the census has millions of terms."""
+"""Read stored generators into arrays by compiled code, since the census has millions of terms."""
 
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ _PLUS, _MINUS, _OPEN, _CLOSE, _TIMES, _NAME, _ZERO, _NINE = b"+-()*s09"
 
 
 class Terms(NamedTuple):
-    """A row of exponents and an integer for each term."""
+    """Each term has a row of exponents and an integer coefficient."""
 
     exponents: Matrix
     coefficients: Vector

@@ -1,4 +1,4 @@
-"""Stands in for an ideal that is too large to write out: short determinants that vanish on it, and an exact test.
+"""Stand in for an ideal that is too large to write out, by short determinants that vanish on it and an exact test.
 
 Multiply a `System`'s equations by monomials in its unknowns, up to some degree, and list their coefficients in the
 rows of a matrix. At a point of the model the monomials' values are in its kernel. So the matrix has a lower rank on

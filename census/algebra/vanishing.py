@@ -1,4 +1,4 @@
-"""Finds all the vanishing minors of one matrix, at the cost of a few products each."""
+"""Find all the vanishing minors of one matrix, at the cost of a few products each."""
 
 from collections.abc import Iterator
 from itertools import combinations, combinations_with_replacement

@@ -1,4 +1,4 @@
-"""Fits, fibres and scores. Each loads its numerical libraries when it is called, as a lookup has no use for them."""
+"""These functions fit, solve and score. Each loads its numerical libraries when called, as a lookup needs none."""
 
 import os
 from collections.abc import Callable, Iterable, Mapping
@@ -28,7 +28,7 @@ from census.worker import Budget
 
 
 class Printable:
-    """A result that prints as its command's report, and shows its tables in a notebook."""
+    """Such a result prints as its command's report, and shows its tables in a notebook."""
 
     _document: list[Block]
 
@@ -40,7 +40,7 @@ class Printable:
 
 
 class Result(Printable, dict[str, Any]):
-    """The dictionary that the command prints with `--json`."""
+    """This is the dictionary that the command prints with `--json`."""
 
     def __init__(self, result: Mapping[str, Any], document: list[Block]) -> None:
         super().__init__(plain(result))

@@ -1,1 +1,1 @@
-"""Runs the workflow, repairs its shards and publishes them as a census."""
+"""This package runs the workflow, repairs its shards and publishes them as a census."""

@@ -1,4 +1,4 @@
-"""Compares a census with the release, table by table, through the checksums of their contents."""
+"""Compare a census with the release, table by table, through the checksums of their contents."""
 
 from census.build.plan import Plan
 from census.graph.label import LARGEST_CLASSIFIED

@@ -1,4 +1,4 @@
-"""What a build will cost. The rates on 6 nodes are those measured in docs/clusters.md."""
+"""Estimate what a build will cost. The rates on 6 nodes are those measured in docs/clusters.md."""
 
 import shutil
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from census.build.plan import Plan
 from census.errors import CensusError
 from census.graph.label import LARGEST_CLASSIFIED
 
-# For each graph with at most C(n, 2) edges. Denser ones need no Gröbner basis, and cost the least rate.
+# These rates are for each graph with at most C(n, 2) edges. Denser ones need no Gröbner basis, and cost the least.
 _SECONDS_ACYCLIC, _SECONDS_CYCLIC, _SECONDS_LEAST = 4e-6, 2.1e-4, 1.6e-6
 _SECONDS_CLASSES = 1300
 # A shard is on disk three times: swept, completed and published.
@@ -72,7 +72,7 @@ def rule_seconds(plan: Plan, rule: str, nodes: int) -> float:
 
 
 def require_space(needed: Estimate, directory: Path) -> None:
-    """What a resumed build has written counts as room."""
+    """Refuse a build for which the disk has no room. What a resumed build has written counts as room."""
     room = shutil.disk_usage(directory).free + sum(path.stat().st_size for path in directory.glob("shards/*/*"))
     if needed.bytes > room:
         raise CensusError(

@@ -1,4 +1,4 @@
-"""The folder of a build: claiming it, locking it, and clearing away what a fault left in it."""
+"""Claim and lock the folder of a build, and clear away what a fault left in it."""
 
 import sys
 from functools import cache

@@ -1,4 +1,4 @@
-"""What a build is to compute, from the workflow's configuration."""
+"""A plan says what a build is to compute. It comes from the workflow's configuration."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields

@@ -1,4 +1,4 @@
-"""One line that shows how far a build is and how long it has left, from the events that Snakemake logs."""
+"""Show on one line how far a build is and how long it has left, from the events that Snakemake logs."""
 
 import logging
 import time

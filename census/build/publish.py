@@ -1,4 +1,4 @@
-"""Turns finished shards into a census.
+"""Turn finished shards into a census.
 
 Files are copied in under new names and the manifest is then replaced in one step, so a reader sees the old
 census or the new one. The old one's files stay until the next publication, for readers that have it open.

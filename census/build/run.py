@@ -1,4 +1,4 @@
-"""`census build`: the workflow, with a lock that a kill cannot leave behind, repairs, and a verdict."""
+"""Run the workflow for `census build`, with a lock that a kill cannot leave behind, repairs, and a verdict."""
 
 import errno
 import logging

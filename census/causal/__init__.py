@@ -1,1 +1,1 @@
-"""What the diagram of a model says about estimating its effects: regressions, adjustment sets and instruments."""
+"""This package says how a model's diagram lets its effects be estimated: by regression, adjustment or instruments."""

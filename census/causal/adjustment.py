@@ -1,4 +1,4 @@
-"""Adjustment sets: covariates with which a regression of the outcome on the exposure gives the total effect.
+"""Find adjustment sets: covariates with which a regression of the outcome on the exposure gives the total effect.
 
 Remove the first edge of each directed path from the exposure to the outcome. In that *back-door graph* the outcome
 stands for itself less the effect of the exposure, and all that does not descend from those paths is unchanged. So a
@@ -19,7 +19,7 @@ MAX_SETS = 100
 
 
 class Faults(NamedTuple):
-    """The faults of a proposed set: members that are `hidden` or `forbidden`, and a path that it leaves open."""
+    """A proposed set fails by members that are `hidden` or `forbidden`, or by a path that it leaves open."""
 
     hidden: int
     forbidden: int
@@ -46,7 +46,7 @@ class Adjustment(NamedTuple):
 
 
 class Effect:
-    """The total effect of the set `exposures` on the set `outcomes`, which is disjoint from it. Sets are bit masks."""
+    """This is the total effect of the set `exposures` on the set `outcomes`, disjoint from it. Sets are bit masks."""
 
     def __init__(self, model: Model, exposures: int, outcomes: int) -> None:
         self.model, self.exposures, self.outcomes = model, exposures, outcomes

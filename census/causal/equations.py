@@ -1,4 +1,4 @@
-"""How to estimate each equation of a model alone: by regression, or by two-stage least squares.
+"""Say how to estimate each equation of a model alone: by regression, or by two-stage least squares.
 
 The equation of a node says that it is a weighted sum of its parents plus an error. A latent variable in it is
 replaced by its marker, the indicator whose loading is fixed at 1, and the marker's own error joins that of the

@@ -1,4 +1,4 @@
-"""Instruments for a total effect.
+"""Find instruments for a total effect.
 
 An observed node z is an instrument given the set W if W d-separates z from the outcome in the back-door graph, z is
 correlated with the exposure given W, and neither z nor W descends from the exposure. The effect is then

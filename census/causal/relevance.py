@@ -1,4 +1,4 @@
-"""Whether instruments are relevant, which is a rank condition on the covariances of the model."""
+"""Decide whether instruments are relevant, which is a rank condition on the covariances of the model."""
 
 from collections.abc import Sequence
 from functools import cached_property

@@ -1,1 +1,1 @@
-"""What `census verify` checks, a module for each group of tables."""
+"""Each module here checks one group of tables for `census verify`."""

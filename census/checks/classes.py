@@ -1,4 +1,4 @@
-"""The classes against their members, and a sample of members against their representatives."""
+"""Check the classes against their members, and a sample of members against their representatives."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Checks that `completeness` describes the files that the census holds."""
+"""Check that `completeness` describes the files that the census holds."""
 
 from collections.abc import Iterator
 

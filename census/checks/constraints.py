@@ -1,4 +1,4 @@
-"""Constraints, their kinds and the coarser classes: theorems that tie their columns, and a recomputed sample."""
+"""Check constraints, their kinds and the coarser classes, by theorems that tie their columns and on a sample."""
 
 from collections.abc import Iterator
 from itertools import combinations

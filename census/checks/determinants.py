@@ -1,4 +1,4 @@
-"""Determinants: which classes have them, and a sample evaluated on their models."""
+"""Check which classes have determinants, and evaluate a sample of those on their models."""
 
 from collections.abc import Iterator
 from math import isqrt

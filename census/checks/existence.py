@@ -1,4 +1,4 @@
-"""Checks `existence`, and with it `closedness`."""
+"""Check `existence`, and with it `closedness`."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Checks `formulas`: which edges have rows, a sample's values at a new point, and a recomputed sample."""
+"""Check `formulas`: which edges have rows, a sample's values at a new point, and a recomputed sample."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Theorems that tie the columns of `graphs` together, and a sample recomputed at other random points."""
+"""Check the theorems that tie the columns of `graphs` together, and recompute a sample at other random points."""
 
 from collections.abc import Iterator
 

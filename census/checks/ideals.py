@@ -1,4 +1,4 @@
-"""Vanishing ideals: theorems that tie their columns, the generators evaluated on their models, and a sample redone."""
+"""Check the theorems that tie the columns of `ideals`, evaluate generators on their models, and redo a sample."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Covering relations: what order theory demands of them, and a sample tested at other points."""
+"""Check what order theory demands of the covering relations, and test a sample at other points."""
 
 from collections.abc import Iterator
 

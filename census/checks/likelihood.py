@@ -1,4 +1,4 @@
-"""Checks `likelihood`. The sample is recomputed from other members of the classes, so from other equations."""
+"""Check `likelihood`. The sample is recomputed from other members of the classes, so from other equations."""
 
 from collections.abc import Iterator
 

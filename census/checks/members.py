@@ -1,4 +1,4 @@
-"""Checks what `class_properties` says of each class's members against all rows of `graphs`."""
+"""Check what `class_properties` says of each class's members against all rows of `graphs`."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""The parameters' numbers of values against the graphs' degrees, and a recomputed sample."""
+"""Check the parameters' numbers of values against the graphs' degrees, and recompute a sample."""
 
 from collections.abc import Iterator
 

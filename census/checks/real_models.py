@@ -1,4 +1,4 @@
-"""Checks `real_models` and `model_classes`. The samples are solved exactly, which the stage did for few of them."""
+"""Check `real_models` and `model_classes`. The samples are solved exactly, which the stage did for few of them."""
 
 from collections.abc import Iterator
 from itertools import chain, islice
@@ -25,9 +25,9 @@ from census.store.tables.graphs import permutation_images
 from census.store.tables.real_models import GROUNDS, PART
 
 USES = ("graphs", "extents", "model_classes", "real_models")
-# Graphs for each of the grounds, classes for each size, points for each of those, and the radius of those points.
+# A check draws this many graphs for each of the grounds, classes for each size and points for each, with this radius.
 GRAPHS, CLASSES, POINTS, RADIUS = 6, 6, 3, 1 << 10
-# The subgraphs in which a real point of an infinite fibre is sought.
+# A real point of an infinite fibre is sought in this many subgraphs.
 SUBGRAPHS = 4
 
 _FITTING = " OR ".join(f"(extent, grounds) = ('{extent}', '{each}')" for extent in GROUNDS for each in GROUNDS[extent])

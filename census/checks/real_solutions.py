@@ -1,4 +1,4 @@
-"""Checks `real_solutions`. Witnesses are certified again by Krawczyk's interval test, with no Gröbner basis."""
+"""Check `real_solutions`. Witnesses are certified again by Krawczyk's interval test, with no Gröbner basis."""
 
 import math
 import random

@@ -1,4 +1,4 @@
-"""Singularities: the columns of each status, and on a sample the gradients at the witness or at the identity."""
+"""Check the columns of each status in `singularities`, and on a sample the gradients at the witness or the identity."""
 
 from collections.abc import Iterator
 

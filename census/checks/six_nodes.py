@@ -1,4 +1,4 @@
-"""Checks the classes on 6 nodes, whose members the release does not hold: by their totals, and on a sample."""
+"""Check the classes on 6 nodes, whose members the release does not hold: by their totals, and on a sample."""
 
 from collections.abc import Iterator
 

@@ -1,1 +1,1 @@
-"""The `census` command."""
+"""This package is the `census` command."""

@@ -1,4 +1,4 @@
-"""The `census` command: a subcommand for each module of `cli.commands`, which defines `command`."""
+"""The `census` command has a subcommand for each module of `cli.commands`, which defines `command`."""
 
 import gc
 import importlib

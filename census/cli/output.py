@@ -1,4 +1,4 @@
-"""Prints an answer as JSON or as text."""
+"""Print an answer as JSON or as text."""
 
 from collections.abc import Callable
 from typing import Any

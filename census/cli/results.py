@@ -1,4 +1,4 @@
-"""Runs SQL and prints its result."""
+"""Run SQL and prints its result."""
 
 import re
 import shutil
@@ -52,7 +52,7 @@ def _print_export(connection: duckdb.DuckDBPyConnection, query_result: duckdb.Du
 
 
 def print_result(census: Census, query: str, form: Format) -> None:
-    if re.search("[\ud800-\udfff]", query):  # how Python passes on bytes that it cannot decode
+    if re.search("[\ud800-\udfff]", query):  # Python passes on undecodable bytes in this way.
         raise InputError("the query is not UTF-8 text")
     try:
         with census.views_for(query) as connection:

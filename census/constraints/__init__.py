@@ -1,1 +1,1 @@
-"""The constraints of a model and their graphical explanations."""
+"""This package finds the constraints of a model and explains them by its graph."""

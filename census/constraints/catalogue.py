@@ -1,4 +1,4 @@
-"""All the minors and Verma-type constraints of a small model, and which of them are needed.
+"""List all the minors and Verma-type constraints of a small model, and say which of them are needed.
 
 Constraints are taken in tiers: independences, other minors, then Verma-type ones, and the small ones of each kind
 first. One is needed if it tests a degree of freedom that no earlier tier does. No tier depends on the labels.
@@ -13,7 +13,7 @@ from census.constraints.verma import Chain, Verma, chain_to, verma_constraints
 from census.graph.mixed import MixedGraph
 from census.kernels.bits import size
 
-# Chains in groups, the preferred group first, each chain with the graph in which it was found.
+# Chains come in groups, the preferred group first, each chain with the graph in which it was found.
 ChainGroups = Iterable[Iterable[tuple[MixedGraph, Chain]]]
 
 

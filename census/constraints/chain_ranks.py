@@ -1,4 +1,4 @@
-"""What the minors and the Verma-type constraints of some acyclic graphs with one ideal test, in compiled form.
+"""Count, in compiled form, what the minors and Verma-type constraints of acyclic graphs with one ideal test.
 
 `catalogue` gives the same rank with the constraints themselves, but is too slow for the classes on 6 nodes.
 A table here has n rows of values, as in `tian.conditional_model`, and then n rows of their slopes in one direction.

@@ -1,4 +1,4 @@
-"""The vanishing ideal of a connected graph that the census does not hold, if it is within reach.
+"""Compute the vanishing ideal of a connected graph that the census does not hold, if it is within reach.
 
 Dropping an edge without losing a dimension keeps the ideal, so the graph is thinned first. Whether the ideal is
 within reach is then judged from the graph and from the degrees of its equations, before any Gröbner basis.

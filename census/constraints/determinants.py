@@ -1,4 +1,4 @@
-"""A model's constraints as determinants of matrices whose entries are covariances or minors.
+"""Write a model's constraints as determinants of matrices whose entries are covariances or minors.
 
 The half-trek criterion solves for a node's coefficients from as many *sources* as it has parents. Each source gives a
 row: the covariances of the node and its parents with the source or, if a half-trek leads from the node to the source,
@@ -26,7 +26,7 @@ from census.kernels.bits import mask_of, members, size
 
 
 class Entry(NamedTuple):
-    """det Σ[rows, columns], with the nodes in this order."""
+    """An entry is det Σ[rows, columns], with the nodes in this order."""
 
     rows: tuple[int, ...]
     columns: tuple[int, ...]
@@ -54,7 +54,7 @@ def length(square: Square) -> int:
 
 
 class Determinants:
-    """The constraints that the half-trek criterion yields for a graph, which are `complete` if it solves every node."""
+    """The half-trek criterion yields these constraints for a graph. They are `complete` if it solves every node."""
 
     def __init__(self, graph: MixedGraph) -> None:
         self._graph, self._everything = graph, (1 << graph.n) - 1

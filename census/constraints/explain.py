@@ -1,4 +1,4 @@
-"""The simplest kind of constraint that explains a generator of a model's ideal.
+"""Find the simplest kind of constraint that explains a generator of a model's ideal.
 
 A kind explains a polynomial if the polynomial, times a factor that is positive on all covariance matrices, lies in the
 ideal of the constraints of that kind and the simpler ones, which then imply it. The factors tried here are products of
@@ -20,7 +20,7 @@ MAX_TERMS = 2000
 
 
 class ConstraintKind:
-    """The constraints of one kind and the simpler ones, on the model of `probe`.
+    """This holds the constraints of one kind and the simpler ones, on the model of `probe`.
 
     `order` is as for `Saturation`. Without one, a cheaper test that can only say yes takes its place.
     """

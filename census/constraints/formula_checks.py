@@ -1,4 +1,4 @@
-"""Tests constraints that are written as formulas, at a random point of their model."""
+"""Test constraints that are written as formulas, at a random point of their model."""
 
 from collections.abc import Sequence
 from typing import Any

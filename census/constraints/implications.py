@@ -1,4 +1,4 @@
-"""What can be tested of a model of any size: a short list of independences and bounds on ranks.
+"""List what can be tested of a model of any size, as a few independences and bounds on ranks.
 
 Two nodes are d-separated by some set exactly when they are not neighbours in the moral graph of their ancestors, and
 then either one's neighbours there separate them. Without cycles, one such statement for each separable pair tests one

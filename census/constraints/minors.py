@@ -1,4 +1,4 @@
-"""The minors of a covariance matrix that vanish on a model (Drton's survey, Theorems 10.1 and 11.1).
+"""Find the minors of a covariance matrix that vanish on a model (Drton's survey, Theorems 10.1 and 11.1).
 
 All minors are evaluated at one point of the model. A value other than 0 proves that the minor does not vanish, and
 a cut from `graph.flow` proves that it does. An almost-principal minor is a conditional independence.
@@ -16,7 +16,7 @@ from census.kernels.jit import Matrix
 
 
 class Minor(NamedTuple):
-    """det Σ[rows, columns], for two sets of one size. Σ is symmetric, so `of` picks one of the two spellings."""
+    """A minor is det Σ[rows, columns]. As Σ is symmetric it has two spellings, of which `of` picks one."""
 
     rows: int
     columns: int

@@ -1,4 +1,4 @@
-"""Submatrices of the observed covariances whose rank trek separation bounds (Drton's survey, Theorem 11.1).
+"""Find submatrices of the observed Σ whose rank trek separation bounds (Drton's survey, Theorem 11.1).
 
 A node is a weighted sum of its parents plus its error. So on the rows that are uncorrelated with that error, the
 columns of Σ for the node and its parents are linearly dependent. A latent variable has no column, so an observed

@@ -1,4 +1,4 @@
-"""How many degrees of freedom a model's vanishing minors test, compiled for the classes on 6 nodes.
+"""Count, in compiled form for the classes on 6 nodes, the degrees of freedom that a model's vanishing minors test.
 
 `catalogue` gives the same ranks for one graph, with the constraints themselves, at a hundred times the cost.
 """

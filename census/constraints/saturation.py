@@ -1,4 +1,4 @@
-"""Membership in an ideal of constraints after saturation by the principal minors, modulo a prime.
+"""Test membership in an ideal of constraints after saturation by the principal minors, modulo a prime.
 
 Where its leading principal minors are not 0, Σ is (I − A)^-T Δ (I − A)^-1 for one strictly triangular A and one
 diagonal Δ. Constraints are homogeneous in each node, so Δ may be the identity. In a topological order the entries
@@ -50,7 +50,7 @@ def holds_times_principal_minor(constraints: Sequence[Polynomial], polynomial: P
 
 
 class Saturation:
-    """The ideal of some constraints; `order` is a topological order of a graph that they come from."""
+    """This is the ideal of some constraints; `order` is a topological order of a graph that they come from."""
 
     def __init__(self, constraints: Sequence[Polynomial], order: tuple[int, ...]) -> None:
         self._order, self._ring = order, Ring(_units(order)[0].context(), SMALL_PRIMES[0])

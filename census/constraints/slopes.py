@@ -1,4 +1,4 @@
-"""Gradients of constraints at a generic point of a model, whose rank counts the degrees of freedom that they test.
+"""Take gradients of constraints at a generic point of a model. Their rank counts the degrees of freedom tested.
 
 For a function f with integer coefficients, f(Σ + pE) − f(Σ) is p times its slope along E, modulo p². So whatever
 can be evaluated modulo p² can be differentiated modulo p. The gradients of constraints span at most as many
@@ -23,7 +23,7 @@ Slope = list[int]
 
 
 class Probe:
-    """A point of a model, and its neighbours in `codimension` directions."""
+    """A probe is a point of a model, with its neighbours in `codimension` directions."""
 
     def __init__(self, graph: MixedGraph, codimension: int) -> None:
         self.codimension = codimension

@@ -1,4 +1,4 @@
-"""Counts the degrees of freedom that bounds on ranks test together, as the rank of their gradients at one point.
+"""Count the degrees of freedom that bounds on ranks test together, as the rank of their gradients at one point.
 
 To first order a change E of a matrix keeps its rank if uᵀEv = 0 for all its left and right null vectors u and v. Those
 equations have few terms each, so they are eliminated as sparse rows. A dense matrix would be out of reach.
@@ -10,7 +10,7 @@ from census.identify.generic import point_of
 from census.kernels.bits import members, size
 from census.kernels.field import PRIME
 
-# The entries that the elimination may handle at most. This takes about half a second.
+# The elimination may handle this many entries, which takes about half a second.
 WORK_LIMIT = 2_000_000
 
 Sparse = dict[int, int]

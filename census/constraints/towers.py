@@ -1,4 +1,4 @@
-"""Shows that constraints cut a model out of the positive definite matrices, with no Gröbner basis.
+"""Show that constraints cut a model out of the positive definite matrices, with no Gröbner basis.
 
 Given S, the partial covariances of two sets A and B may replace σ_ab as coordinates. If no earlier constraint has
 any of those σ_ab, a bound on the rank of that matrix therefore keeps an ideal prime, as for any generic matrix.

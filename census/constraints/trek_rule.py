@@ -1,4 +1,4 @@
-"""Covariances in terms of the parameters (Drton's survey, Theorem 4.1).
+"""Write covariances in terms of the parameters (Drton's survey, Theorem 4.1).
 
 σ_ab is the sum over the treks from a to b of the products of their edges. With cycles the sum is a power series,
 which we give as the rational function that it expands. `l_i_j` is Λ[i, j] and `w_i_j`, with i ≤ j, is Ω[i, j].
@@ -18,7 +18,7 @@ from census.graph.mixed import MixedGraph
 from census.graph.structure import union_over
 from census.kernels.bits import lowest, members, size
 
-# The terms that all products together may have.
+# All products together may have this many terms.
 WORK_LIMIT = 300_000
 
 

@@ -1,4 +1,4 @@
-"""Verma-type constraints (Drton's survey, Section 12): minors that vanish after Tian's map.
+"""Find Verma-type constraints (Drton's survey, Section 12), which are minors that vanish after Tian's map.
 
 Alternating ancestral subgraphs and mixed components leads to certain blocks, each by one shortest chain. At the end
 of a chain we take the minors of the component's covariance matrix that have every source among their rows or

@@ -1,1 +1,1 @@
-"""Graphical criteria for identifiability."""
+"""This package applies graphical criteria for identifiability, and proves their verdicts."""

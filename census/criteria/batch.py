@@ -1,4 +1,4 @@
-"""The criteria on many graphs of one size, compiled. A set of edges is written in the bits of the graph's code."""
+"""Apply the criteria to many graphs of one size, compiled. A set of edges is written in the bits of a graph's code."""
 
 from functools import cache
 

@@ -1,4 +1,4 @@
-"""The format of a certificate: a graph, and proofs about it in its own node names.
+"""A certificate holds a graph, and proofs about it in its own node names.
 
 A step works on the covariance matrix S of a derived graph, which its `derivation` reaches from Σ. Below, "v less P"
 is the node v less the effects of its parents P, all of which earlier steps have solved.
@@ -25,7 +25,7 @@ class Graph(_Data):
 
 
 class Reduction(_Data):
-    """A step to a smaller graph, by a theorem of Drton's survey, whose numbers this module uses.
+    """A reduction leads to a smaller graph, by a theorem of Drton's survey, whose numbers this module uses.
 
     `ancestral` keeps `nodes`, which hold all their parents, and that block of the matrix (Theorem 5.1).
     `component` keeps the edges into the block `nodes`, and applies Tian's map (Theorem 6.1).
@@ -43,7 +43,7 @@ class Trek(_Data):
 
 
 class HalfTrekProof(_Data):
-    """Solves the edges from `tails` by instruments for `head` less `known`.
+    """This solves the edges from `tails` by instruments for `head` less `known`.
 
     Each instrument is the start of a trek, less its parents in `subtracted`.
     """
@@ -58,7 +58,7 @@ class HalfTrekProof(_Data):
 
 
 class MinorProof(_Data):
-    """Solves one edge as det S[rows, `columns` and the head less `known`] / det S[rows, `columns` and `tail`].
+    """This solves one edge as det S[rows, `columns` and the head less `known`] / det S[rows, `columns` and `tail`].
 
     The treks start at the rows, and show that the divisor is not 0. The cuts, one node fewer, trek-separate the rows
     from `columns` and from the head less `tail` and `known`.
@@ -76,7 +76,7 @@ class MinorProof(_Data):
 
 
 class LatentProof(_Data):
-    """Solves the edges from observed nodes into `head`. The half-treks lead to their tails and to the `proxies`."""
+    """This solves the edges from observed nodes into `head`. Half-treks lead to their tails and the `proxies`."""
 
     rule: Literal["latent_half_trek"] = "latent_half_trek"
     head: str
@@ -86,14 +86,14 @@ class LatentProof(_Data):
 
 
 class Cycle(_Data):
-    """A directed cycle, which by Theorem 7.2 shows that the graph is not globally identifiable."""
+    """By Theorem 7.2, a directed cycle shows that the graph is not globally identifiable."""
 
     kind: Literal["cycle"] = "cycle"
     nodes: list[str] = Field(min_length=2)
 
 
 class Subgraph(_Data):
-    """Nodes that bidirected edges connect and that all lead to `sink`. Theorem 7.3 rules out global identifiability."""
+    """Bidirected edges connect these nodes, and all lead to `sink`. Theorem 7.3 rules out global identifiability."""
 
     kind: Literal["subgraph"] = "subgraph"
     nodes: list[str] = Field(min_length=2)
@@ -101,7 +101,7 @@ class Subgraph(_Data):
 
 
 class Isolations(_Data):
-    """Reductions that free each node of its siblings. They prove global identifiability: no obstruction allows it."""
+    """These reductions free each node of its siblings. No obstruction allows that, so the graph is injective."""
 
     kind: Literal["isolations"] = "isolations"
     derivations: dict[str, list[Reduction]]

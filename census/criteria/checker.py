@@ -1,4 +1,4 @@
-"""Checks a certificate with sets and paths alone. It searches for nothing and shares no code with the search."""
+"""Check a certificate with sets and paths alone. It searches for nothing and shares no code with the search."""
 
 from collections.abc import Iterable
 from itertools import pairwise

@@ -1,10 +1,10 @@
-"""The criteria. Each is a list of phases; a phase applies some rules in some derived graphs until none helps."""
+"""Each criterion is a list of phases. A phase applies some rules in some derived graphs until none helps."""
 
 from typing import NamedTuple
 
-# Rules, as flags.
+# The rules are flags, which a phase can combine.
 REGRESSION, HALF_TREK, EDGEWISE, MINOR, INSTRUMENT = 1, 2, 4, 8, 16
-# Scopes: the graph itself, its mixed components, those of its ancestral subgraphs, and so on in alternation.
+# A scope is the graph itself, its mixed components, those of its ancestral subgraphs, or so on in alternation.
 WHOLE, COMPONENTS, ANCESTRAL, RECURSIVE = range(4)
 
 

@@ -1,4 +1,4 @@
-"""The graphs that ancestral subgraphs and mixed components derive from a graph (Theorems 5.1 and 6.1).
+"""List the graphs that ancestral subgraphs and mixed components derive from a graph (Theorems 5.1 and 6.1).
 
 However it was reached, such a graph is fixed by its set of heads: it has the edges into them, the bidirected
 edges among them, and their other parents as sources. Its covariance matrix is a rational function of Σ, so an

@@ -1,4 +1,4 @@
-"""The loop that all criteria share: apply rules in derived graphs until the set of solved edges stops growing.
+"""All criteria share one loop, which applies rules in derived graphs until the set of solved edges stops growing.
 
 The state is `unknown`, the mask of each node's unsolved parents. Every rule is monotone in what is solved, so the
 result does not depend on the order of the nodes. Ranks are taken at a seeded point over a prime field.

@@ -1,4 +1,4 @@
-"""The edgewise half-trek criterion (Weihs and others, Determinantal generalizations of instrumental variables).
+"""Apply the edgewise half-trek criterion (Weihs and others, Determinantal generalizations of instrumental variables).
 
 A source y, less the effects of its solved parents, gives a linear equation in the edges into v if it is then
 uncorrelated with v's error. Some of those edges are solved when there is a half-trek system to their tails from

@@ -1,4 +1,4 @@
-"""The latent-factor half-trek criterion on a user's model, at any size."""
+"""Apply the latent-factor half-trek criterion to a user's model, at any size."""
 
 from typing import NamedTuple
 
@@ -30,7 +30,7 @@ def covers(model: Model) -> bool:
 
 
 class FactorGraph:
-    """A model that the criterion covers. A bidirected edge counts as a factor with two children."""
+    """This holds a model that the criterion covers. A bidirected edge counts as a factor with two children."""
 
     def __init__(self, model: Model) -> None:
         self.observed, self.latent = model.observed, tuple(sorted(model.latent))

@@ -1,4 +1,4 @@
-"""Global identifiability: Theorems 7.2 and 7.3 of Drton's survey."""
+"""Decide global identifiability, by Theorems 7.2 and 7.3 of Drton's survey."""
 
 from census.graph.mixed import MixedGraph
 from census.graph.structure import is_acyclic, reach

@@ -1,4 +1,4 @@
-"""The half-trek criterion (Drton's survey, Theorem 8.2), decided by ranks at a random point.
+"""Decide the half-trek criterion (Drton's survey, Theorem 8.2) by ranks at a random point.
 
 With H = Ω (I − Λ)^-1, a system of half-treks without sided intersection leads from Y onto P exactly when
 H[Y, P] has full column rank. Full rank at one point is therefore a proof.
@@ -58,7 +58,7 @@ def has_short_system(parents: Vector, siblings: Vector, sources: int, targets: i
 def half_trek_solved(parents: Vector, siblings: Vector, descendants: Vector, half_treks: Matrix, prime: int) -> int:
     """Return the nodes whose incoming edges the criterion identifies. H is read only if short half-treks fail."""
     everything = (1 << len(parents)) - 1
-    # For each node, the sources that it has before any node is solved, and those with which its rank was too low.
+    # These hold each node's sources before any node is solved, and those with which its rank was too low.
     first, refused = vector(len(parents)), vector(len(parents))
     for head in range(len(parents)):
         first[head] = allowed_sources(siblings, descendants, 0, head)

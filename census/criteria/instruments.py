@@ -1,4 +1,4 @@
-"""Conditional instruments for one edge x -> v.
+"""Find conditional instruments for one edge x -> v.
 
 Let v* be v less the effect of x. A node z is an instrument given W, a set of ancestors of z or v* that holds no
 descendant of v, if W d-separates z from v* and not from x. With z = x this is the single-door criterion. Only the

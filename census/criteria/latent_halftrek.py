@@ -1,4 +1,4 @@
-"""The latent-factor half-trek criterion of Barber, Drton, Sturma and Weihs, for independent factors without parents.
+"""Apply the latent-factor half-trek criterion of Barber, Drton, Sturma and Weihs to independent, parentless factors.
 
 It solves the edges from observed nodes into an observed node v. Choose a set H of factors, and as many observed
 *proxies* Z that are solved and are not parents of v. A *source* is an observed node outside Z and v that shares no

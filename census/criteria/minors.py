@@ -1,4 +1,4 @@
-"""Identification by trek separation (Weihs and others, Determinantal generalizations of instrumental variables).
+"""Identify edges by trek separation (Weihs and others, Determinantal generalizations of instrumental variables).
 
 Let v lie on no cycle, and let v* be v less the effects of its solved parents and of one more parent, w. If T holds
 no descendant of v, and the minor of Σ from S to T and v* vanishes while that from S to T and w does not, then the
@@ -11,7 +11,7 @@ from census.kernels.bits import lowest, members, size
 from census.kernels.field import PRIME, add, mul, sub
 from census.kernels.jit import Matrix, Vector, kernel, matrix, vector
 
-# Entries of Schur complements for one head. No graph on 8 nodes needs more.
+# One head may take this many entries of Schur complements. No graph on 8 nodes needs more.
 WORK_LIMIT = 400_000
 
 

@@ -1,4 +1,4 @@
-"""Why a graph is not globally identifiable: a directed cycle, or the subgraph of Theorem 7.3."""
+"""Say why a graph is not globally identifiable: a directed cycle, or the subgraph of Theorem 7.3."""
 
 from typing import Literal, NotRequired, TypedDict
 

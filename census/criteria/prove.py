@@ -1,4 +1,4 @@
-"""Turns the findings of a search into a certificate, with the paths and cuts that their ranks promise."""
+"""Turn the findings of a search into a certificate, with the paths and cuts that their ranks promise."""
 
 from collections.abc import Iterable, Iterator
 from functools import reduce

@@ -1,4 +1,4 @@
-"""The criteria on one graph of any size: the edges that each solves, and the findings that show it."""
+"""Apply the criteria to one graph of any size, and keep the edges that each solves with the findings that show it."""
 
 from functools import cached_property
 from typing import NamedTuple
@@ -22,7 +22,7 @@ class Progress(NamedTuple):
 
 
 class CriteriaSearch:
-    """Runs the criteria on one graph. A phase that several of them begin with is run only once."""
+    """This runs the criteria on one graph. A phase that several of them begin with is run only once."""
 
     def __init__(self, graph: MixedGraph) -> None:
         self.graph = graph

@@ -1,1 +1,1 @@
-"""Which models are the same: classes, inclusion and the comparison of two models."""
+"""This package decides which models are the same, and which contain which."""

@@ -1,4 +1,4 @@
-"""Algebraic equivalence: whether two labelled graphs have the same vanishing ideal.
+"""Decide whether two labelled graphs have the same vanishing ideal, which is called algebraic equivalence.
 
 The ideals are prime, so they are equal exactly when the dimensions agree and the fibre equations of one graph
 have a solution at a generic covariance matrix of the other.
@@ -59,7 +59,7 @@ def reaches(
 def has_parameters(graph: MixedGraph, other: MixedGraph, quick: bool = False) -> bool:
     """Call `reaches` on two graphs. A yes shows that `other` satisfies the graph's ideal; a no shows nothing.
 
-    Raises LimitReached if `quick` and the answer needs Singular; otherwise that can take any time.
+    Raise LimitReached if `quick` and the answer needs Singular; otherwise that can take any time.
     """
     for primes, work in EFFORTS[: 1 if quick else 2]:
         answer = reaches(graph.parents, graph.siblings, other.parents, other.siblings, 0, primes, work)

@@ -1,4 +1,4 @@
-"""Models that imply the same equations among the observed moments as a given one, at any size.
+"""Find models that imply the same equations among the observed moments as a given one, at any size.
 
 The search treats latent variables as if they were observed: what is equivalent on all variables is so on the observed
 ones. It leaves alone the loadings and all that is fixed or tied, so in a factor model it changes the structural part.
@@ -55,9 +55,9 @@ class _Exploration:
     def __init__(self, graph: MixedGraph, frozen: int, work: float, reserve: float) -> None:
         self.frozen, self.effort, self._reserve = frozen, Effort(work), reserve
         self.found: dict[MixedGraph, None] = {}
-        # The first graph found in which all nodes that may change are plain.
+        # This is the first graph found in which all nodes that may change are plain.
         self.untangled: Moves | None = None
-        # For each node, those that some graph joins to it by nothing but an arrow into it, or a bidirected edge.
+        # These hold for each node those that some graph joins to it by just an arrow into it, or a bidirected edge.
         self.arrows, self.arcs = [0] * graph.n, [0] * graph.n
         self._waiting: list[tuple[int, int, bool, Moves]] = []
         self._serial = count()

@@ -1,4 +1,4 @@
-"""Sorts the graphs of one size and one dimension into algebraic equivalence classes, up to relabelling.
+"""Sort the graphs of one size and one dimension into algebraic equivalence classes, up to relabelling.
 
 Single edges join most of them into families. Families with equal fingerprints then get the exact test.
 Graphs are positions in a sorted array of ids, and relabellings are positions in `canonical.relabellings`.

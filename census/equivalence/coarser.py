@@ -1,4 +1,4 @@
-"""Markov and trek-separation classes: algebraic classes grouped by the minors that vanish, up to relabelling."""
+"""Group the algebraic classes into Markov and trek-separation classes, by the minors that vanish up to relabelling."""
 
 from collections.abc import Sequence
 from functools import cache

@@ -1,4 +1,4 @@
-"""Minors that vanish on one model and not on another, at any size.
+"""Find minors that vanish on one model and not on another, at any size.
 
 Small graphs have all their minors compared, the small ones first. On larger ones the implications that polynomial
 time allows are tried first. They settle the independences of an acyclic graph, as they imply all the others.
@@ -29,7 +29,7 @@ from census.kernels.linalg import principal_block
 from census.model.modular import generic_covariance
 from census.model.table import Model
 
-# The sizes up to which all conditioning sets, and all minors, are tried if nothing quicker decides.
+# If nothing quicker decides, all conditioning sets, and all minors, are tried up to these sizes.
 ALL_SETS_NODES = 14
 ALL_MINORS_NODES = 10
 _SMALL, _SMALL_MODEL = 7, 9
@@ -94,11 +94,11 @@ def first_not_vanishing(polynomials: Sequence[Formula], graph: MixedGraph) -> in
 
 
 class OwnMinors(NamedTuple):
-    """A minor of one model alone, an independence if it can be. None says nothing unless `exhaustive`."""
+    """`found` vanishes on one model alone, an independence if possible. None says nothing unless `exhaustive`."""
 
     found: Minor | None
     exhaustive: bool
-    # The group in which it vanishes, from 1; 0 if there is only one.
+    # The minor vanishes in this group, counted from 1. It is 0 if there is only one.
     group: int = 0
 
 

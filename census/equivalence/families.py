@@ -1,4 +1,4 @@
-"""Joins graphs that differ by one edge and have one dimension, and so one ideal, into families.
+"""Join graphs that differ by one edge and have one dimension, and so one ideal, into families.
 
 Graphs are positions in a sorted array of ids, and relabellings are positions in `canonical.relabellings`.
 """

@@ -1,4 +1,4 @@
-"""Which models contain which: the covering relations among labelled ideals.
+"""Find which models contain which, as the covering relations among labelled ideals.
 
 A model lies in another if the other's generators vanish at a random point of it. Testing all pairs would take a
 billion evaluations. But a model can lie in another only if all that it covers do, so the models are taken by
@@ -77,7 +77,7 @@ def _pass_down(rows: Matrix, implied: Matrix, below: Matrix) -> None:
 
 
 class _LabelledModels:
-    """All relabellings of the models, numbered; those of one model have the numbers in its `span`."""
+    """This numbers all relabellings of the models. Those of one model have the numbers in its `span`."""
 
     def __init__(self, n: int, models: Sequence[ClassIdeal]) -> None:
         self.images = np.array(relabellings(n))

@@ -1,4 +1,4 @@
-"""The inequality that cuts the model of a graph of degree 2 out of its variety.
+"""Find the inequality that cuts the model of a graph of degree 2 out of its variety.
 
 Some coefficient is a root of a quadratic equation over the covariances, and determines the other parameters. They are
 real exactly where the discriminant is not negative. Squares and principal minors have no effect on its sign, so they
@@ -54,7 +54,7 @@ class _LimitedQuotient(Quotient):
 
 @dataclass(frozen=True)
 class Quadratic:
-    """The equation in x of one coefficient. `parts` are a, b and c of ax² + bx + c, if it could be multiplied out."""
+    """This is one coefficient's equation in x. `parts` are a, b and c of ax² + bx + c, if it was multiplied out."""
 
     n: int
     tree: Tree

@@ -1,4 +1,4 @@
-"""Fingerprints of a model's variety, which spare most exact tests of equivalence.
+"""Take fingerprints of a model's variety, which spare most exact tests of equivalence.
 
 At a generic point Σ with a generic conormal vector N, which minors of Σ, N, ΣN and ΣNΣ vanish depends on the
 variety alone. Different fingerprints therefore mean different ideals.

@@ -1,4 +1,4 @@
-"""All graphs of one size as arrays, in which any labelled graph is found at once and facts pass along single edges.
+"""Hold all graphs of one size as arrays, so that any labelled graph is found at once and facts pass along edges.
 
 Its tables have an entry for each labelled digraph, so they end at 5 nodes. `families` joins graphs without them.
 """
@@ -36,7 +36,7 @@ def _relabelled(codes: np.ndarray, images: np.ndarray) -> np.ndarray:
 
 
 class Lattice:
-    """The graphs on n nodes, given by their sorted ids. Relabellings are positions in `canonical.relabellings`.
+    """This holds the graphs on n nodes by their sorted ids. Relabellings are positions in `canonical.relabellings`.
 
     An id starts with the largest code of its digraph. So a table over all digraphs gives the relabelling that a
     labelled graph needs, and a second one finds the graph by its digraph and its relabelled bidirected edges.

@@ -1,4 +1,4 @@
-"""Changes of a graph that leave its model as it is, up to a null set.
+"""These changes of a graph leave its model as it is, up to a null set.
 
 Σ is in the model if it has a basis of errors: one combination of each node and its parents, such that two errors
 without a bidirected edge are uncorrelated. A change mixes two errors so that one edge vanishes, or hands each error

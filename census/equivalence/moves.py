@@ -1,4 +1,4 @@
-"""Local changes to a mixed graph that keep its vanishing ideal, each of which is confirmed or proved.
+"""These local changes to a mixed graph keep its vanishing ideal. Each is confirmed or proved.
 
 The variety of a graph is irreducible, and contains those of its subgraphs. So if one more edge adds no dimension, and
 the loss of another then takes none away, the variety has stayed the same. Only the mixed component that the change
@@ -33,7 +33,7 @@ _dimension = lru_cache(maxsize=4096)(dimension)
 
 
 class Moves:
-    """The moves from one graph. A node is `plain` if it is not frozen, and on no bidirected edge and no cycle."""
+    """This makes the moves from one graph. A `plain` node is not frozen, and is on no bidirected edge or cycle."""
 
     def __init__(self, graph: MixedGraph, frozen: int, effort: Effort) -> None:
         self.graph, self.effort = graph, effort

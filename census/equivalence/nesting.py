@@ -1,4 +1,4 @@
-"""Whether one model satisfies all the equations of another, with latent variables, fixed values, means and groups.
+"""Decide whether one model satisfies the equations of another, with latent variables, fixed values, means or groups.
 
 The outer model's equations are solved for its parameters at random moments of the inner one, modulo a prime. A solution
 proves nesting. Between models of one dimension, so does the lack of one disprove it; but a smaller model may be a limit
@@ -54,7 +54,7 @@ def restricts(inner: Model, outer: Model) -> bool:
 
 
 class _LinearElimination:
-    """Polynomials modulo a number, from which the linear ones are eliminated, the shortest first."""
+    """This eliminates the linear ones among some polynomials modulo a number, the shortest first."""
 
     def __init__(self, polynomials: Iterable[SparsePolynomial], modulus: int, limit: WorkLimit) -> None:
         self.modulus, self.limit = modulus, limit

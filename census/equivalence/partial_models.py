@@ -1,4 +1,4 @@
-"""Sorts the graphs of one algebraic class that are not known to fill its variety by their models over the reals.
+"""Sort the graphs of one algebraic class that are not known to fill its variety by their models over the reals.
 
 All graphs here have the class's labels. Those of degree 2 are compared by the signs of their discriminants at fixed
 matrices: other signs prove other models, and `_lies_within` proves equal ones. A graph of another degree joins a
@@ -32,7 +32,7 @@ NO_REAL_SOLUTION, EIGENVALUE_BOUND = "no real solution", "eigenvalue bound"
 
 # Witnesses come from small parameters, so that they are easy to read. Other matrices must not be special.
 SMALL, LARGE, SOLVED_ENTRIES = 3, 1 << 12, 10_000
-# The matrices in a fingerprint, and the most that a search tries: by signs, and where each try takes a solver.
+# A fingerprint has this many matrices. A search tries this many by signs, or where each try takes a solver.
 FINGERPRINT, SEARCH, SOLVED = 32, 2000, 60
 # Each of these points has at most about an even chance to let a function pass for a square that is none.
 SQUARE_TESTS = 64
@@ -46,7 +46,7 @@ def composed(second: Images, first: Images) -> Images:
 
 @dataclass(eq=False)
 class PartialModel:
-    """The model of `graph`. It is `distinct` if it is proved to differ from every other one that is."""
+    """This is the model of `graph`. It is `distinct` if it is proved to differ from every other one that is."""
 
     graph: MixedGraph
     degree: int | None
@@ -55,7 +55,7 @@ class PartialModel:
     distinct: bool = False
     # The model turned out to fill its variety.
     fills: bool = False
-    # The relabellings that are proved to leave the model as it is.
+    # These relabellings are proved to leave the model as it is.
     symmetries: list[Images] = field(default_factory=list)
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Finds the class of one graph among those that share its fingerprint."""
+"""Find the class of one graph among those that share its fingerprint."""
 
 from collections.abc import Collection, Iterable
 from functools import cache, lru_cache
@@ -39,7 +39,7 @@ def shortlist(graph_id: int, codimension: int, candidates: Collection[int]) -> C
 def place(graph_id: int, candidates: Iterable[int], quick: bool = False) -> Placement | None:
     """Return the candidate that has the graph's ideal, with the first relabelling that shows it.
 
-    Raises LimitReached if `quick` and the answer needs Singular.
+    Raise LimitReached if `quick` and the answer needs Singular.
     """
     graph, (ours, colours) = decode(graph_id), fingerprint_of(graph_id)
     for class_id in candidates:

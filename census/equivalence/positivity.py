@@ -1,4 +1,4 @@
-"""Proofs that a discriminant is nowhere negative on a model, although it is no square there.
+"""Prove that a discriminant is nowhere negative on a model, although it is no square there.
 
 The eigenvalues of a symmetric matrix are real, so such discriminants occur, as in canonical correlations. The proof
 writes the discriminant in the model's parameters, and completes one square after another.

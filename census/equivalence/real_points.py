@@ -1,4 +1,4 @@
-"""Seeded integer covariance matrices on a model or on its variety, and proofs that one lies outside a model."""
+"""Draw seeded integer covariance matrices from a model or its variety, and prove that one lies outside a model."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""Whether two graphs with one vanishing ideal have one model (Drton's survey, Question 3.5), and signs of inclusion.
+"""Decide whether two graphs with one ideal have one model (Drton's survey, Question 3.5), or one holds the other.
 
 Call the positive definite real points of their variety V. A graph of odd degree has a real solution at a generic
 point of V, so its model is V up to a null set. The model of a globally identifiable graph is all of V. A model

@@ -1,4 +1,4 @@
-"""Lists labelled acyclic graphs with one ideal, by reversing bows, and by adding and dropping single edges."""
+"""List labelled acyclic graphs with one ideal, by reversing bows, and by adding and dropping single edges."""
 
 from census.graph.label import bidirected_bit, decode_parents, decode_siblings, directed_bit, pair_count
 from census.graph.structure import closure

@@ -1,1 +1,1 @@
-"""Estimates from data: the objective, the optimiser and inference."""
+"""This package estimates a model from data, by maximum likelihood."""

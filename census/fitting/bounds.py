@@ -1,4 +1,4 @@
-"""Fits under a user's inequalities, such as lavaan's `v > 0`, by finding those that bind as equalities."""
+"""Fit under a user's inequalities, such as lavaan's `v > 0`, by finding those that bind as equalities."""
 
 import heapq
 import math

@@ -1,4 +1,4 @@
-"""A mixed component's likelihood on nearly collinear data, where it is a narrow and curved ridge.
+"""Maximise a mixed component's likelihood on nearly collinear data, where it is a narrow and curved ridge.
 
 Plain Newton steps creep along such a ridge, and their Hessian has the square of the data's condition number.
 Here steps are measured in coordinates in which the information is the identity, and each returns to the ridge.

@@ -1,4 +1,4 @@
-"""Other parameters with the same moments, sought among the complex numbers.
+"""Seek other parameters with the same moments among the complex numbers.
 
 The exact verdict says how many complex solutions there are. Once that many are found, no real one is missing.
 """
@@ -12,7 +12,7 @@ import numpy as np
 from census.fitting.objective import Objective
 from census.fitting.optimise import close, noise
 
-# The steps that the search may take on a small model, those from one start, and those to correct a point on a path.
+# On a small model the search may take this many steps in all, from one start, and to correct a point on a path.
 _STEPS, _STEPS_PER_START, _CORRECTIONS = 8000, 60, 5
 _STARTS_PER_POINT = 6
 _SHORTEST_STRIDE = 1e-5
@@ -85,7 +85,7 @@ def complex_fits(objective: Objective, values: np.ndarray) -> Iterator[np.ndarra
     Those of a weak feedback loop are huge, and no random start reaches them. So they are sought for random complex
     parameters, where all have a like size, and carried from there to `values`.
     """
-    allowed = _STEPS / (1 + (objective.size / 50) ** 2)
+    allowed = objective.affordable(_STEPS)
     for seed in count(step=_STARTS_PER_POINT + 1):
         generic, *changes = (noise(seed + i, 2 * objective.size).view(complex) for i in range(_STARTS_PER_POINT + 1))
         equations, seen = _Equations(objective, generic), [generic]

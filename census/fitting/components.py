@@ -1,4 +1,4 @@
-"""Fits a mixed graph one component at a time, since its likelihood is a product over them."""
+"""Fit a mixed graph one component at a time, since its likelihood is a product over them."""
 
 import math
 from collections.abc import Sequence
@@ -44,7 +44,7 @@ _NOISE = 1e-14
 
 
 @dataclass
-class _Part:
+class _ComponentFit:
     """This is a component's fit, in standard units. `solutions` fit equally well and best, the reported one first."""
 
     component: Component
@@ -82,7 +82,7 @@ class _Part:
 
 def _fit_part(
     component: Component, correlations: np.ndarray, degrees: ParameterDegrees, attempt: Attempt, thorough: bool
-) -> _Part:
+) -> _ComponentFit:
     nodes = component.nodes
     block = sum(1 << i for i, node in enumerate(nodes) if component.block >> node & 1)
     objective = GraphObjective(component.graph, block, correlations[np.ix_(nodes, nodes)])
@@ -109,14 +109,14 @@ def _fit_part(
                 solutions = [solutions[0], *(sharpened(objective, values, landscape.rank) for values in solved)]
                 complete = True
     solutions = distinct(sorted(solutions, key=objective.preference), determined)
-    return _Part(component, objective, landscape, cells, counts, determined, solutions, complete)
+    return _ComponentFit(component, objective, landscape, cells, counts, determined, solutions, complete)
 
 
-def _block_names(part: _Part, model: Model) -> str:
+def _block_names(part: _ComponentFit, model: Model) -> str:
     return ", ".join(model.names[node] for node in members(part.component.block))
 
 
-def _require_maximum(part: _Part, model: Model) -> None:
+def _require_maximum(part: _ComponentFit, model: Model) -> None:
     if not part.landscape.has_maximum(part.objective.rounding):
         if isinstance(part.objective, CollinearObjective):
             raise CensusError(
@@ -130,21 +130,21 @@ def _require_maximum(part: _Part, model: Model) -> None:
         )
 
 
-def _warnings(part: _Part, spread: Spread, model: Model) -> list[str]:
+def _warnings(part: _ComponentFit, spread: Spread, model: Model) -> list[str]:
     shaky = any(degree is not None and not shown for degree, shown in zip(part.degrees, part.determined, strict=True))
     return warnings(_block_names(part, model), shaky, spread.covariance is None)
 
 
-class _Table:
+class _CellTable:
     """This puts the components' standardised values into the model's table, and derives the free intercepts."""
 
-    def __init__(self, model: Model, parts: list[_Part], sample: Sample) -> None:
+    def __init__(self, model: Model, parts: list[_ComponentFit], sample: Sample) -> None:
         self.model, self.sample, self.scales = model, sample, np.sqrt(sample.covariance.diagonal())
         self.place = {cell[:2]: position for position, cell in enumerate(model.cells)}
         self.units = units_of(model.cells, self.scales)
         self.positions = [np.array([self.place[cell[:2]] for cell in part.cells]) for part in parts]
         self.order = np.concatenate(self.positions)
-        # For each intercept, the positions of the edges into its node and the means of their tails.
+        # Each intercept has the positions of the edges into its node and the means of their tails.
         self.intercepts: dict[int, tuple[list[int], np.ndarray]] = {}
         for node in range(model.n if model.has_means else 0):
             assert sample.means is not None
@@ -176,7 +176,7 @@ class _Table:
             covariance[-len(added) :, -len(added) :] += errors[np.ix_(nodes, nodes)] / self.sample.size
         return Spread(np.array([*positions, *added]), covariance)
 
-    def counts(self, parts: list[_Part]) -> tuple[list[Count], np.ndarray]:
+    def counts(self, parts: list[_ComponentFit]) -> tuple[list[Count], np.ndarray]:
         """Return how many values each cell has, and whether it gets a number."""
         counts, determined = [Count(True, 1)] * len(self.units), np.ones(len(self.units), dtype=bool)
         determined[self.order] = np.concatenate([part.determined for part in parts])
@@ -189,10 +189,10 @@ class _Table:
             determined[position] = determined[edges].all()
         return counts, determined
 
-    def points(self, parts: list[_Part]) -> list[Point]:
+    def points(self, parts: list[_ComponentFit]) -> list[Point]:
         """Combine one critical point of each component in every way. The result is a maximum if all of them are."""
         combined: list[tuple[float, tuple[Point, ...]]] = [(0.0, ())]
-        for options in map(_Part.options, parts):
+        for options in map(_ComponentFit.options, parts):
             extended = [(loss + point.loss, (*points, point)) for loss, points in combined for point in options]
             combined = sorted(extended, key=lambda found: found[0])[:MAX_LISTED]
         listed = []
@@ -223,7 +223,7 @@ def estimate_graph(model: Model, sample: Sample, attempt: Attempt, thorough: boo
     cells = (pair for part in parts for pair in zip(part.cells, part.solutions[0], strict=True))
     moments = Moments.from_cells(arithmetic, graph.n, cells)
     fitted = (moments.covariance + moments.covariance.T) / 2
-    table, units = _Table(model, parts, sample), np.outer(scales, scales)
+    table, units = _CellTable(model, parts, sample), np.outer(scales, scales)
     spreads = [
         table.spread(positions, part.covariance(fitted, sample.size), floats(moments.errors) * units)
         for part, positions in zip(parts, table.positions, strict=True)

@@ -1,4 +1,4 @@
-"""Reads the samples of a fit: observations or a covariance matrix, in a file or in memory."""
+"""Read the samples of a fit: observations or a covariance matrix, in a file or in memory."""
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
@@ -25,7 +25,7 @@ LEFT_TO_LAVAAN = (
 
 
 class DataOptions(NamedTuple):
-    """How to read the data. These are the options of `census fit` with the same names."""
+    """These say how to read the data. They are the options of `census fit` with the same names."""
 
     sample_size: int | None = None
     group: str | None = None

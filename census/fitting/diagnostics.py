@@ -1,4 +1,4 @@
-"""Tests that need no estimates: of each implication of the model, and of the strength of its instruments."""
+"""Test each implication of a model and the strength of its instruments. Neither needs estimates."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
@@ -24,7 +24,7 @@ WEAK = 10
 class Diagnostics:
     def __init__(self, model: Model, samples: Sequence[Sample]) -> None:
         self.model, self.sizes = model, np.array([sample.size for sample in samples])
-        # A matrix for each group, with a row for each variable of the model.
+        # Each group has a matrix, with a row for each variable of the model.
         self.correlations = np.zeros((len(samples), model.n, model.n))
         for matrix, sample in zip(self.correlations, samples, strict=True):
             matrix[np.ix_(model.observed, model.observed)] = standardised(sample.covariance)[1]

@@ -1,4 +1,4 @@
-"""All real parameters with a given covariance matrix, by rounding the problem to rationals and solving it exactly."""
+"""Find all real parameters with a given covariance matrix, by rounding it to rationals and solving exactly."""
 
 from collections.abc import Callable
 from fractions import Fraction

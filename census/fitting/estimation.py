@@ -1,4 +1,4 @@
-"""What a maximisation found, in the units of the data, and the covariance matrix of its estimates."""
+"""These types hold what a maximisation found, in the units of the data, with the covariances of its estimates."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -15,7 +15,7 @@ MAX_LISTED = 256
 # A curvature below this share of the largest is taken as zero.
 FLAT, _PRECISELY_FLAT = 1e-12, 1e-90
 
-# What is known of a maximum, from the weakest claim to the strongest.
+# These claims about a maximum run from the weakest to the strongest.
 Standing: TypeAlias = Literal["best_found", "best_critical_point", "global"]
 
 

@@ -1,4 +1,4 @@
-"""Maximum likelihood estimation, from a model and its data to the result that `census fit` prints."""
+"""Estimate a model by maximum likelihood, and build the result that `census fit` prints."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Fits any model as a whole: by climbs from several starts, with the exact verdict on what is identified."""
+"""Fit any model as a whole: by climbs from several starts, with the exact verdict on what is identified."""
 
 from collections.abc import Sequence
 from itertools import islice
@@ -18,12 +18,12 @@ from census.model.table import Model
 
 MAX_PARAMETERS = 3000
 MOST_STARTS = 40
-# The Newton steps that the search may take on a small model. It ends sooner if its climbs agree.
+# The search may take this many Newton steps on a small model. It ends sooner if its climbs agree.
 _STEPS = 2000
 _RESUMPTIONS = 6
 
 
-class _Search:
+class _ModelMaxima:
     """This finds a model's maxima. A solution is an array of standardised cells, with signs chosen by `signed`."""
 
     def __init__(self, objective: ModelObjective, verdict: Verdict) -> None:
@@ -34,7 +34,7 @@ class _Search:
         self.counts = [Count(answer.finite, answer.degree) if answer else Count(True, 1) for answer in answers]
         self.finite = np.array([count.finite is not False for count in self.counts])
         changes = [verdict.scales.flipped_by(cell) for cell in self.model.cells] if verdict.sign_changes else []
-        # For each change of sign, the cells that it flips.
+        # Each change of sign flips these cells.
         self.flips = [np.array([mask >> i & 1 for mask in changes], bool) for i in range(len(verdict.sign_changes))]
         self._leaders = [
             self._leader(flip & moving, nodes) for flip, nodes in zip(self.flips, verdict.sign_changes, strict=True)
@@ -68,7 +68,7 @@ class _Search:
     def climbs(self) -> list[Climb]:
         """Climb from one start after another, until enough of them agree on an admissible maximum that none beats."""
         objective, climbs, size = self.objective, list[Climb](), self.objective.size
-        allowed, enough = _STEPS / (1 + (size / 50) ** 2), 4 if size < 50 else 2 if size < 200 else 1
+        allowed, enough = objective.affordable(_STEPS), 4 if size < 50 else 2 if size < 200 else 1
         for start in islice(objective.starts(), MOST_STARTS):
             climbs.append(climb(objective, start))
             best = min(found.discrepancy for found in climbs)
@@ -126,7 +126,7 @@ def _flat_directions(objective: ModelObjective, values: np.ndarray, count: int) 
     return flat / np.abs(flat).max(axis=0)
 
 
-def _no_maximum(search: _Search, escape: Climb) -> CensusError:
+def _no_maximum(search: _ModelMaxima, escape: Climb) -> CensusError:
     objective, model = search.objective, search.model
     sizes, values = objective.coefficients(escape.values), escape.values
     largest = {index: model.cells[objective.free[index]] for index in np.argsort(-sizes)[:3] if sizes[index] > 10}
@@ -140,7 +140,7 @@ def _no_maximum(search: _Search, escape: Climb) -> CensusError:
     )
 
 
-def _identified(search: _Search, values: np.ndarray, rank: int) -> tuple[np.ndarray, np.ndarray]:
+def _identified(search: _ModelMaxima, values: np.ndarray, rank: int) -> tuple[np.ndarray, np.ndarray]:
     """Return which cells are identified, and the variables' standardised total variances, with NaN where not.
 
     Where the exact verdict is silent, a short step that the data do not see tells: what it changes is not identified.
@@ -165,7 +165,7 @@ def estimate_model(model: Model, samples: Sequence[Sample], verdict: Verdict) ->
     if sum(cell.fixed is None for cell in model.cells) > MAX_PARAMETERS:
         raise InputError(f"the model is over the limit of {MAX_PARAMETERS:,} parameters, counted before equalities")
     objective, size = ModelObjective(model, verdict.scales.original, samples), sum(sample.size for sample in samples)
-    search, notes = _Search(objective, verdict), []
+    search, notes = _ModelMaxima(objective, verdict), []
     if not (maxima := search.maxima(climbs := search.climbs())):
         raise _no_maximum(search, climbs[0])
     # Only admissible values are in the model, so a lower maximum with them comes before a higher one without.

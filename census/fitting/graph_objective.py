@@ -1,4 +1,4 @@
-"""The likelihood of one mixed component, with the shortcuts that its having no hidden variable allows.
+"""Compute the likelihood of one mixed component. It has no hidden variable, which allows shortcuts.
 
 A mixed graph's discrepancy is a sum over its components, each of which sees only its own rows and columns of S.
 """

@@ -1,4 +1,4 @@
-"""The real critical points of one mixed component's likelihood, and the parameters that fit equally well."""
+"""Find the real critical points of one mixed component's likelihood, and the parameters that fit equally well."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -22,7 +22,7 @@ from census.identify.degree import half_trek_unsolved
 from census.kernels.bits import size
 from census.ml_degree.degree import within_reach
 
-# The Newton steps that the search may take on a small component.
+# The search may take this many Newton steps on a small component.
 _STEPS = 1500
 # Refinement is slow, so it is given up after failing this often.
 _REFINEMENT_FAILURES = 2
@@ -63,7 +63,7 @@ def _real(entries: np.ndarray) -> bool:
 
 def search(objective: GraphObjective, steps: int, perfect: int) -> list[Climb]:
     """Climb from every start, until `perfect` of them fit perfectly or, with a maximum in hand, the work is spent."""
-    climbs, allowed = [], steps / (1 + (objective.size / 50) ** 2)
+    climbs, allowed = [], objective.affordable(steps)
     for start in objective.starts():
         climbs.append(climb(objective, start))
         maxima = [found.discrepancy for found in climbs if found.converged]

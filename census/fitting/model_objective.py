@@ -1,4 +1,4 @@
-"""The likelihood of a whole model in standard units, in which no variable's scale or mean affects the search."""
+"""Compute the likelihood of a whole model in standard units, so that no scale or mean affects the search."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

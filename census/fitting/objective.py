@@ -1,4 +1,4 @@
-"""The likelihood of any model, with its first and second derivatives.
+"""Compute the likelihood of any model, with its first and second derivatives.
 
 Minus twice the log-likelihood of one observation is, up to a constant, the discrepancy log det Σ + tr(Σ^-1 S),
 averaged over the groups. Means need no formula of their own: an intercept is an edge from a variable that is always 1.
@@ -164,6 +164,10 @@ class Objective:
     def least_gain(self) -> float:
         """Return the least gain that a Newton step must promise for a climb to go on."""
         return 1e3 * self.rounding**2
+
+    def affordable(self, steps: int) -> float:
+        """Return how many Newton steps take as long here as `steps` do on a small model."""
+        return steps / (1 + (self.size / 50) ** 2)
 
     def preference(self, values: np.ndarray) -> tuple[float, float]:
         """Order equally good parameters: the most stable feedback first, then the smallest coefficients."""

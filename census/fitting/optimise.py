@@ -1,4 +1,4 @@
-"""Local maxima of a likelihood, by Newton's method."""
+"""Find local maxima of a likelihood by Newton's method."""
 
 import random
 from collections.abc import Iterable

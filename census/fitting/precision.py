@@ -1,4 +1,4 @@
-"""Linear algebra on arrays of floats or, where those are too coarse, on arrays of arb numbers.
+"""Do linear algebra on arrays of floats or, where those are too coarse, on arrays of arb numbers.
 
 A weak instrument needs the latter: with a coefficient λ, the information has a condition number of about λ^6.
 Arithmetic on such arrays must run inside `ctx.workprec(BITS)`. Error radii are dropped.

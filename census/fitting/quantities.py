@@ -1,4 +1,4 @@
-"""Estimates of parameters and of functions of them, with standard errors by the delta method."""
+"""Estimate parameters and functions of them, with standard errors by the delta method."""
 
 import math
 from collections.abc import Callable, Iterator

@@ -1,4 +1,4 @@
-"""Climbs again in high precision where floats cannot tell a maximum from a ridge that runs off to infinity."""
+"""Climb again in high precision where floats cannot tell a maximum from a ridge that runs off to infinity."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""The result of a fit, which is also its JSON. docs/fitting.md explains each key."""
+"""These types make up the result of a fit, which is also its JSON. docs/fitting.md explains each key."""
 
 from typing import Any, Literal, NotRequired, TypedDict
 

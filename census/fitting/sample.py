@@ -1,4 +1,4 @@
-"""A sample's covariance matrix and size, from numbers that are fit for it."""
+"""Make a sample's covariance matrix, and refuse numbers that are not fit for one."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""All critical points of the commonest components, from eigenvalue problems, so that no compiler is needed.
+"""Find all critical points of the commonest components from eigenvalue problems, so that no compiler is needed.
 
 Let the columns of A be those of I − Λ in the block. Each is free among its node and that node's parents, since
 its scale does not matter. The discrepancy is log det(AᵀSA) − 2 log |det A[block]| if all errors may correlate.

@@ -1,4 +1,4 @@
-"""Starting values for any model, from a guess at the covariances of its latent variables."""
+"""Choose starting values for any model, from a guess at the covariances of its latent variables."""
 
 from collections import defaultdict
 from collections.abc import Callable

@@ -1,1 +1,1 @@
-"""Reading a model from the text of any format, writing it for other tools, and drawing it."""
+"""This package reads a model from the text of any format, writes it for other tools, and draws it."""

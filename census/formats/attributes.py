@@ -1,4 +1,4 @@
-"""What the attributes of nodes and edges mean, in every format that has them."""
+"""Say what the attributes of nodes and edges mean, in every format that has them."""
 
 import re
 from collections.abc import Mapping

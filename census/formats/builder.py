@@ -1,4 +1,4 @@
-"""The rules that all readers share: what a name is, the order of nodes, loops, latent variables and limits."""
+"""All readers share these rules on names, the order of nodes, loops, latent variables and limits."""
 
 import re
 import unicodedata

@@ -1,4 +1,4 @@
-"""dagitty's model code: `dag { z -> x -> y  x <-> y }`, or the statements alone."""
+"""Read and write dagitty's model code: `dag { z -> x -> y  x <-> y }`, or the statements alone."""
 
 import re
 
@@ -42,7 +42,7 @@ def _text(identifier: Syntax) -> str:
     return "".join(re.sub(r'\\(?:(")|\n+)', r"\1", part[1:-1]) for part in identifier.children)
 
 
-class _Reader:
+class _DagittyReader:
     def __init__(self, renamed: dict[str, str]) -> None:
         self.builder = Builder()
         self.renamed = renamed
@@ -88,7 +88,7 @@ class _Reader:
 
 def read(text: str) -> Model:
     kind, _, body = parse(_GRAMMAR, text if _WRAPPER.match(text) else f"dag {{ {text}\n}}", "dagitty").children
-    reader = _Reader(dict(_RENAMED.findall(text)))
+    reader = _DagittyReader(dict(_RENAMED.findall(text)))
     reader.nodes(body)
     if kind.lower().endswith(("mag", "pag")):
         raise InputError(

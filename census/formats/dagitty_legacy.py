@@ -1,4 +1,4 @@
-"""The model text of dagitty before version 3: a line for each node, a blank line, and each node with its children."""
+"""Read dagitty's text before version 3: a line for each node, a blank line, and each node with its children."""
 
 import re
 from urllib.parse import unquote

@@ -1,4 +1,4 @@
-"""Telling a model's format from its text."""
+"""Tell a model's format from its text."""
 
 import re
 from collections import Counter

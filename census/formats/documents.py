@@ -1,4 +1,4 @@
-"""JSON: SEMID's matrices, networkx's node-link data, and the `graph` of a lookup."""
+"""Read and write JSON: SEMID's matrices, networkx's node-link data, and the `graph` of a lookup."""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -129,7 +129,7 @@ def read(text: str) -> Model:
     except RecursionError as error:
         raise InputError("the JSON is nested past the limit of its parser") from error
     _expect(document, dict, "the JSON")
-    if "undecided" in document:  # a whole lookup
+    if "undecided" in document:  # This is a whole lookup.
         document = _expect(document.get("graph"), dict, "`graph`")
     if "L" in document or "O" in document:
         return _read_matrices(document).build()

@@ -1,4 +1,4 @@
-"""Graphviz's DOT. A node's name is its ID, and an edge is what its arrowheads show."""
+"""Read and write Graphviz's DOT. A node's name is its ID, and an edge is what its arrowheads show."""
 
 import re
 from dataclasses import dataclass, field, replace
@@ -70,7 +70,7 @@ def _merged(earlier: Attributes, later: Attributes) -> Attributes:
     return merged
 
 
-class _Reader:
+class _DotReader:
     def __init__(self, strict: bool) -> None:
         self.builder = Builder()
         self.strict_dirs: dict[tuple[str, str], str] | None = {} if strict else None
@@ -136,7 +136,7 @@ class _Reader:
 
 def read(text: str) -> Model:
     strict, _, body = parse(_GRAMMAR, text, "DOT").children
-    reader = _Reader(bool(strict))
+    reader = _DotReader(bool(strict))
     reader.body(body, _Scope(), _Scope())
     for node, attributes in reader.node_attributes.items():
         reader.builder.line = reader.first_lines[node]

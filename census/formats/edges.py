@@ -1,4 +1,4 @@
-"""Edge text: `smoking -> weight, tax -> smoking, smoking <-> weight`. A name in parentheses is latent.
+"""Read and write edge text, such as `tax -> smoking, smoking <-> weight`. A name in parentheses is latent.
 
 Every lookup reads it, so it is cut into tokens by one regular expression and loads no parser.
 """
@@ -180,7 +180,7 @@ def edge_text(named: Model | NamedGraph, *, keep_order: bool = False, separator:
     triples = list(edge_triples(named))
     if (
         not triples and not latent
-    ):  # quotes keep a lone name from being taken for an id or a file, and a list for a table's header
+    ):  # Quotes keep a lone name from being taken for an id or a file, and a list for a table's header.
         return ", ".join(names if is_numbered(named) else map(quote, named.names))
     edges = [f"{names[a]} {arrow} {names[b]}" for a, arrow, b in triples]
     joined = dict.fromkeys(node for a, _, b in triples for node in (a, b))

@@ -1,4 +1,4 @@
-"""Arithmetic on labels, as lavaan and Mplus write it in fixed values, definitions and constraints."""
+"""Read arithmetic on labels, as lavaan and Mplus write it in fixed values, definitions and constraints."""
 
 import ast
 import math

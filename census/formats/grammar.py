@@ -1,4 +1,4 @@
-"""Parsing by a lark grammar, within the limits and with refusals that name the line and the token."""
+"""Parse by a lark grammar, within the limits and with refusals that name the line and the token."""
 
 import re
 from functools import cache
@@ -10,7 +10,7 @@ from census.errors import InputError, excerpt
 from census.formats.builder import check_token_count, refusal
 from census.formats.limits import MAX_NESTING
 
-# A lark tree or token. Which of them a child is follows from the grammar, which a type checker cannot read.
+# This is a lark tree or token. Which of them a child is follows from the grammar, which a type checker cannot read.
 Syntax = Any
 
 _DEPTH_CHANGE = {"{": 1, "(": 1, "[": 1, "}": -1, ")": -1, "]": -1}

@@ -1,4 +1,4 @@
-"""lavaan's model syntax. Most models come in it, so it is cut up by regular expressions and loads no parser."""
+"""Read lavaan's model syntax. Most models come in it, so it is cut up by regular expressions and loads no parser."""
 
 import re
 from collections.abc import Iterator
@@ -38,7 +38,7 @@ _FOREIGN_OPERATORS = {
     "%": "weights a group, which is outside the model",
 }
 
-# What the modifiers of a term say: for some fields of `Entry`, one value or one for each group.
+# The modifiers of a term give some fields of `Entry` one value, or one for each group.
 Modifiers = dict[str, list[Any]]
 
 
@@ -100,7 +100,7 @@ def _values(text: str, depth: int = 0) -> list[Any]:
     return values
 
 
-class _Reader:
+class _LavaanReader:
     def __init__(self, aliases: dict[str, str], factors: set[str]) -> None:
         self.factors = factors
         self.builder = Builder()
@@ -234,7 +234,7 @@ def read_syntax(text: str, settings: Settings, grouped: bool = False) -> Model:
     statements = list(_statements(re.sub("[#!].*", "", text).replace("˜", "~")))
     lefts = [text.partition("=~")[0].replace(" ", "") for _, text in statements if "=~" in text]
     factors = {term.rpartition("*")[2] for left in lefts for term in left.split("+")}
-    reader = _Reader({alias: unquote(name) for alias, name in _ALIAS.findall(text)}, factors)
+    reader = _LavaanReader({alias: unquote(name) for alias, name in _ALIAS.findall(text)}, factors)
     for line, statement in statements:
         reader.builder.line = line
         try:

@@ -1,4 +1,4 @@
-"""What lavaan 0.6-14 adds to the formulas that a user wrote. The rows come in lavaan's own order."""
+"""Add to a user's formulas what lavaan 0.6-14 does. The rows come in lavaan's own order."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -36,7 +36,7 @@ _LISTED_DEFAULTS = 45
 
 
 class Settings(NamedTuple):
-    """The arguments of `lavaan()` that shape the table, with the values that `sem()` and `cfa()` give them."""
+    """These arguments of `lavaan()` shape the table. Their defaults are those of `sem()` and `cfa()`."""
 
     meanstructure: bool | None = None
     int_ov_free: bool = True
@@ -74,7 +74,7 @@ def _unique(names: Iterable[str], without: Iterable[str] = ()) -> list[str]:
 
 
 class Variables:
-    """The variables of one group's formulas, by the parts that they play."""
+    """This lists the variables of one group's formulas, by the parts that they play."""
 
     def __init__(self, table: Table) -> None:
         self.latent = _unique(key.left for key in table if key.operator in (LOADING, WEIGHT))

@@ -1,4 +1,4 @@
-"""Writing a model in lavaan's syntax, with every parameter stated, so that `sem()` adds nothing to it."""
+"""Write a model in lavaan's syntax, with every parameter stated, so that `sem()` adds nothing to it."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""Where a drawing puts nodes and edges, in pixels with y downwards.
+"""Decide where a drawing puts nodes and edges, in pixels with y downwards.
 
 A small mixed graph stands on a circle, in the order with the fewest crossings. Graphviz places other models in rows,
 causes before effects. An edge is a flat arc; where no arc keeps clear of the nodes, Graphviz finds a way round them.
@@ -32,7 +32,7 @@ _CELL = 32
 
 @dataclass(frozen=True)
 class Box:
-    """A node's outline, which is an oval if it is latent. `corner` leads from the centre to the lower right."""
+    """A box is a node's outline, an oval if it is latent. `corner` leads from the centre to the lower right."""
 
     lines: tuple[str, ...]
     note: str
@@ -56,7 +56,7 @@ class Box:
 
 @dataclass(frozen=True)
 class Curve:
-    """Cubic Bézier pieces: a start, and then two control points and an end for each piece."""
+    """A curve is made of cubic Bézier pieces: a start, and then two control points and an end for each piece."""
 
     points: tuple[complex, ...]
 
@@ -69,7 +69,7 @@ class Curve:
 
 @dataclass(frozen=True)
 class Layout:
-    """A box for each node, and for each edge of `edge_triples` a curve from outline to outline."""
+    """There is a box for each node, and for each edge of `edge_triples` a curve from outline to outline."""
 
     boxes: list[Box]
     curves: list[Curve]

@@ -1,4 +1,4 @@
-"""The limits on input, which bound the time and memory of every reader."""
+"""These limits on input bound the time and memory of every reader."""
 
 MAX_NODES = 500  # This counts the observed variables.
 MAX_NAMES = 5_000  # This counts the latent variables too.

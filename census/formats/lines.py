@@ -1,4 +1,4 @@
-"""A batch: one graph a line, as edge text or an id; or the column `edges` or `id` of CSV, as `census sql` writes it."""
+"""Read a batch: one graph a line, as edge text or an id, or the column `edges` or `id` of CSV from `census sql`."""
 
 import csv
 import re

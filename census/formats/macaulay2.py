@@ -1,4 +1,4 @@
-"""A `mixedGraph` of Macaulay2's package GraphicalModels.
+"""Read and write a `mixedGraph` of Macaulay2's package GraphicalModels.
 
 Nothing is executed. The file is parsed into statements and brackets, and only lists, names and the constructors
 of graphs are given a value. Any other expression is refused if, and only if, the mixed graph depends on it.

@@ -1,4 +1,4 @@
-"""Mplus's MODEL command, with the defaults of Mplus 8 for continuous variables on one level."""
+"""Read Mplus's MODEL command, with the defaults of Mplus 8 for continuous variables on one level."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -47,19 +47,19 @@ _INVARIANCE = {"conf": (), "metr": (LOADING,), "scal": (LOADING, INTERCEPT)}
 
 
 class _Run(NamedTuple):
-    """The variables that one pair of parentheses applies to, each with what `@` or `*` says of it."""
+    """One pair of parentheses applies to these variables. Each comes with what `@` or `*` says of it."""
 
     items: list[tuple[str, Entry]]
     labels: str
 
 
-class _Reader:
+class _MplusReader:
     def __init__(self, given: Setting) -> None:
         self.builder, self.given = Builder(), given
         self.spellings = {name.lower(): name for name in given.observed or ()}
         self.labels: dict[str, str] = {}
         self.latent: list[str] = []
-        # The growth factors, each with whether its mean is free, and the variables that they describe.
+        # These are the growth factors, each with whether its mean is free, and the variables that they describe.
         self.growth: dict[str, bool] = {}
         self.growing: set[str] = set()
         # Each set of exploratory factors has the group that it was stated for and a tie to other sets.
@@ -224,7 +224,7 @@ def _unrolled(statements: Sequence[Statement]) -> Iterator[Statement]:
             yield Statement(line, loop[3].replace("#", str(index)).strip() if loop else text)
 
 
-def _complete(reader: _Reader, table: Table, observed: list[str], later: bool, shared: Sequence[str]) -> None:
+def _complete(reader: _MplusReader, table: Table, observed: list[str], later: bool, shared: Sequence[str]) -> None:
     """Add the defaults of one group. `later` says that it is not the first, and `shared` what the groups share."""
     given, groups = reader.given, len(reader.given.groups)
     roles = Variables({key: entry for key, entry in table.items() if "^" not in key.left + key.right})
@@ -241,7 +241,7 @@ def _complete(reader: _Reader, table: Table, observed: list[str], later: bool, s
             add_defaults(table, [Key(name, INTERCEPT, name)], None if free else ZERO)
 
 
-def _separate_residuals(reader: _Reader, tables: Sequence[Table]) -> list[str]:
+def _separate_residuals(reader: _MplusReader, tables: Sequence[Table]) -> list[str]:
     """Make each `y^` a latent parent of y, which takes over y's variance and covariances, and return them all."""
     hats = {name[:-1]: name for table in tables for key in table for name in key[::2] if name.endswith("^")}
     for table in tables:
@@ -256,7 +256,7 @@ def _separate_residuals(reader: _Reader, tables: Sequence[Table]) -> list[str]:
     return list(hats.values())
 
 
-def _tables(reader: _Reader, overall: Table, specific: Sequence[Table]) -> list[Table]:
+def _tables(reader: _MplusReader, overall: Table, specific: Sequence[Table]) -> list[Table]:
     """Return the whole table of each group. A group's own mention of a parameter frees it from the overall model."""
     residuals = _separate_residuals(reader, [overall, *specific])
     given, latent = reader.given, {*reader.latent, *residuals}
@@ -300,7 +300,7 @@ def _release_fixed(tables: Sequence[Table]) -> None:
             entry.label = None
 
 
-def _model(reader: _Reader, found: Sequence[Command]) -> Model:
+def _model(reader: _MplusReader, found: Sequence[Command]) -> Model:
     models = [command for command in found if command.name == "mode"]
     groups = reader.given.groups or [""]
 
@@ -347,7 +347,7 @@ def read(text: str, options: ReadOptions) -> Model:
         raise InputError(f"the input names {len(given.groups)} groups, and there are {options.groups}")
     check_group_count(count := len(given.groups) or options.groups or 1)
     groups = given.groups or [f"g{group + 1}" for group in range(count)]
-    reader = _Reader(given._replace(groups=groups, means=given.means or options.meanstructure))
+    reader = _MplusReader(given._replace(groups=groups, means=given.means or options.meanstructure))
     try:
         return _model(reader, found)
     except InputError as error:

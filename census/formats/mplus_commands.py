@@ -1,4 +1,4 @@
-"""The commands of an Mplus input, and what those other than MODEL say about variables, groups and means."""
+"""Split an Mplus input into commands, and read what those other than MODEL say about variables, groups and means."""
 
 import re
 from collections.abc import Iterator, Sequence

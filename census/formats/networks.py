@@ -1,4 +1,4 @@
-"""The graphs of networkx, and the files that it reads for us: GML and GraphML."""
+"""Read the graphs of networkx, and the files that it reads for us: GML and GraphML."""
 
 import re
 import warnings

@@ -1,4 +1,4 @@
-"""What a user may say about how a model is to be read."""
+"""With these options a user says how a model is to be read."""
 
 from collections.abc import Iterable
 from typing import NamedTuple

@@ -19,7 +19,7 @@ ZERO, ONE = Fraction(0), Fraction(1)
 
 
 class Key(NamedTuple):
-    """A parameter as lavaan writes it. An intercept has its variable on both sides."""
+    """A key names a parameter as lavaan writes it. An intercept has its variable on both sides."""
 
     left: str
     operator: str
@@ -36,7 +36,7 @@ class Key(NamedTuple):
 
 @dataclass(slots=True)
 class Entry:
-    """What is known of a parameter in one group. `freed` says that the user has kept the defaults from fixing it."""
+    """An entry describes a parameter in one group. `freed` says that the user has kept the defaults from fixing it."""
 
     fixed: Fraction | None = None
     freed: bool = False
@@ -55,7 +55,7 @@ Table = dict[Key, Entry]
 
 
 class Relation(NamedTuple):
-    """A definition (`:=`), an equality (`==`) or an inequality (`<`, `>`) as written."""
+    """A relation is a definition (`:=`), an equality (`==`) or an inequality (`<`, `>`) as written."""
 
     left: str
     operator: str

@@ -1,4 +1,4 @@
-"""The paths of R's package sem, one a line: an arrow, a parameter's name, and a starting or fixed value."""
+"""Read the paths of R's package sem, one a line: an arrow, a parameter's name, and a starting or fixed value."""
 
 import re
 

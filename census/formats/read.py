@@ -1,4 +1,4 @@
-"""Reading a model from an argument, a file, text or a networkx graph, in whichever format it is."""
+"""Read a model from an argument, a file, text or a networkx graph, in whichever format it is."""
 
 import importlib
 import os
@@ -70,7 +70,7 @@ def _with_options(model: Model, options: ReadOptions) -> Model:
 
 
 class Source(NamedTuple):
-    """The text of a model, which can be read under several options. `path` is its file, if it has one."""
+    """This holds a model's text, which can be read under several options. `path` is its file, if it has one."""
 
     text: str
     path: str | None = None

@@ -1,4 +1,4 @@
-"""A pasted R script: the model's string, with the arguments of the call that fits it. Nothing is executed."""
+"""Read the model's string and the arguments of the call that fits it from an R script. Nothing is executed."""
 
 import re
 from collections.abc import Iterator
@@ -49,11 +49,11 @@ _OFF_ONLY = {"ordered": "makes variables ordinal, which is outside the model"} |
 
 
 class _Unknown(str):
-    """R code whose value only R could compute."""
+    """This stands for R code whose value only R could compute."""
 
 
 class _Text(str):
-    """The content of an R string, which starts in `line` of the script."""
+    """This is the content of an R string, which starts in `line` of the script."""
 
     line = 1
 

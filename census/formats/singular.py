@@ -1,4 +1,4 @@
-"""A Singular script for a model's vanishing ideal: the equations of the missing bidirected edges, without Λ."""
+"""Write a Singular script that finds a model's ideal by eliminating Λ from the equations of its missing edges."""
 
 from itertools import combinations, combinations_with_replacement
 

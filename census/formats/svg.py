@@ -1,4 +1,4 @@
-"""A picture of a model. A parameter's status shows in its dashes and its badge as well as its colour."""
+"""Draw a model as SVG. A parameter's status shows in its dashes and its badge as well as its colour."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from html import escape

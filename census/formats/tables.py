@@ -1,4 +1,4 @@
-"""Graphs in tables: edge lists with the columns from, to and type, and adjacency matrices."""
+"""Read graphs from tables: edge lists with the columns from, to and type, and adjacency matrices."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Tetrad's text form of a graph: a section `Graph Nodes:` and a section `Graph Edges:`."""
+"""Read Tetrad's text form of a graph, which has the sections `Graph Nodes:` and `Graph Edges:`."""
 
 import re
 

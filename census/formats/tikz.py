@@ -1,4 +1,4 @@
-"""A TikZ picture for LaTeX, laid out like the SVG. It needs the package tikz, and loads its one library itself."""
+"""Draw a model for LaTeX, laid out like the SVG. The picture needs the package tikz, and loads its library itself."""
 
 import unicodedata
 

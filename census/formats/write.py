@@ -1,4 +1,4 @@
-"""Writing a model for another tool."""
+"""Write a model for another tool."""
 
 from census.errors import InputError, excerpt
 from census.formats.edges import beyond_diagram

@@ -1,1 +1,1 @@
-"""The shape of a model: singularities, fibres, closedness and whether the likelihood is bounded."""
+"""This package describes the shape of a model: its singularities, fibres and closedness, and its likelihood's bound."""

@@ -1,4 +1,4 @@
-"""Whether a model is closed in the positive definite cone. Each rule is a proof; where none applies, nothing is known.
+"""Decide whether a model is closed in the positive definite cone. Each rule is a proof, and some graphs meet none.
 
 Take the nodes of an acyclic graph in order. Given the parameters before a node v, its coefficients solve a linear
 system with the matrix H[earlier nodes that are not siblings of v, parents of v], and the graph is globally identifiable

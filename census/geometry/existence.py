@@ -1,4 +1,4 @@
-"""When the maximum likelihood estimate exists: the likelihood must be bounded, and its supremum attained.
+"""The maximum likelihood estimate exists when the likelihood is bounded and its supremum is attained.
 
 Boundedness is settled by Drton, Fox, Käufl and Pouliot, *The maximum likelihood threshold of a path diagram* (2019).
 For positive definite S the likelihood has compact level sets in the cone, so a closed model attains its supremum.

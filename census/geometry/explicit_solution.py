@@ -1,4 +1,4 @@
-"""A proof that a graph has parameters for every positive definite matrix, by writing them down.
+"""Prove that a graph has parameters for every positive definite matrix, by writing them down.
 
 Choose the errors one after another, each a combination of its node and that node's parents, and uncorrelated with the
 earlier ones that it must be uncorrelated with. Where that leaves a choice, the free coefficients are unknowns. This

@@ -1,4 +1,4 @@
-"""The result of `census fibre`, which is also its JSON. docs/real.md explains each key."""
+"""These types make up the result of `census fibre`, which is also its JSON. docs/real.md explains each key."""
 
 from typing import TypedDict
 

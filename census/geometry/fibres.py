@@ -1,4 +1,4 @@
-"""The geometry of one fibre, and what it says of the learning coefficient (Drton's survey, Section 3.6).
+"""Describe the geometry of one fibre, and what it says of the learning coefficient (Drton's survey, Section 3.6).
 
 Ω is a function of Λ and Σ, so the fibre is described in the coefficients. It is a product over mixed components.
 If it has a smooth real point of dimension k among d parameters, the Kullback-Leibler divergence there is at most a
@@ -26,7 +26,7 @@ from census.identify.real import equation_count, fibre_system
 from census.kernels.bits import members
 from census.kernels.sampling import mix
 
-# The random linear spaces that are searched for a smooth real point.
+# This many random linear spaces are searched for a smooth real point.
 SLICES = 30
 
 

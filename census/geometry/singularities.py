@@ -1,4 +1,4 @@
-"""Whether a model's variety is smooth among the positive definite matrices (Drton's survey, Question 3.9).
+"""Decide whether a model's variety is smooth among the positive definite matrices (Drton's survey, Question 3.9).
 
 A point is singular if the gradients of the ideal's generators have less rank there than the codimension. The
 identity lies in every model and is tried first, then the covariance matrices of small integer parameters. Smoothness

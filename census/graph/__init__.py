@@ -1,1 +1,1 @@
-"""Mixed graphs, their ids and their decompositions."""
+"""This package holds mixed graphs, their ids and their decompositions."""

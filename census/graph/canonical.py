@@ -1,4 +1,4 @@
-"""A graph's census id: the largest code among its relabellings."""
+"""A graph's census id is the largest code among its relabellings."""
 
 import struct
 from functools import cache
@@ -64,7 +64,7 @@ def _packed_images(n: int) -> Matrix:
 def canonical(graph: MixedGraph) -> Canonical:
     """Return the id of a graph on at most `label.LARGEST_WITH_ID` nodes."""
     moves = relabellings(graph.n)
-    # All relabellings in one pass over long integers: the interpreter is 15 times slower at one after another.
+    # One pass over long integers makes all relabellings. The interpreter is 15 times slower at one after another.
     packed = relabel_code(encode(graph), _packed_images(graph.n), 0)
     codes = struct.unpack(f"<{len(moves)}q", packed.to_bytes(8 * len(moves), "little"))
     graph_id = max(codes)

@@ -1,4 +1,4 @@
-"""Counts graphs without listing them, as a check on the enumeration and to estimate a build's size."""
+"""Count graphs without listing them, as a check on the enumeration and to estimate a build's size."""
 
 from collections import Counter
 from functools import cache

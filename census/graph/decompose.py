@@ -1,4 +1,4 @@
-"""Mixed components (Drton's survey, Definition 6.1), over which the parametrization factors."""
+"""Split a graph into mixed components (Drton's survey, Definition 6.1), over which the parametrization factors."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -63,7 +63,7 @@ def _position(nodes: int, node: int) -> int:
 
 
 class Component(NamedTuple):
-    """A block, with its parents as sources. Node i of `graph` is nodes[i] of the whole graph."""
+    """A component is a block with its parents as sources. Node i of `graph` is nodes[i] of the whole graph."""
 
     block: int
     nodes: tuple[int, ...]

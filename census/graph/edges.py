@@ -1,4 +1,4 @@
-"""Edges of either kind, and graphs that differ by some of them."""
+"""List the edges of either kind, and make graphs that differ by some of them."""
 
 from operator import or_
 

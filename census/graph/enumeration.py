@@ -1,4 +1,4 @@
-"""Lists mixed graphs up to isomorphism: digraphs first, then bidirected edges up to each one's automorphisms."""
+"""List mixed graphs up to isomorphism: digraphs first, then bidirected edges up to each one's automorphisms."""
 
 from math import comb
 

@@ -1,4 +1,4 @@
-"""Largest systems of treks without sided intersection, and the smallest cuts that match them.
+"""Find largest systems of treks without sided intersection, and the smallest cuts that match them.
 
 A trek climbs directed edges on its left side, crosses at its top and descends on its right side. In a network
 with a left and a right copy of each node it is a directed path, and treks without sided intersection are
@@ -26,7 +26,7 @@ class Trek(NamedTuple):
 
 
 class TrekSystem(NamedTuple):
-    """As many treks without sided intersection as there can be, in the order of their sources.
+    """A system has as many treks without sided intersection as there can be, in the order of their sources.
 
     Every trek from a source to a target meets the set `left_cut` on its left side or `right_cut` on its right.
     The two have len(treks) nodes in all; of all such cuts, theirs is the one nearest to the sources.

@@ -1,4 +1,4 @@
-"""A labelled graph on up to 6 nodes as one integer, its code.
+"""A labelled graph on up to 6 nodes is written as one integer, its code.
 
 In binary the code is a 1, then the directed adjacency matrix row by row without its diagonal, then the upper
 triangle of the bidirected one row by row. A graph's id is the largest code among its relabellings.

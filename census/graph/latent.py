@@ -1,4 +1,4 @@
-"""Graphs with latent factors, and their ids.
+"""Give ids to the graphs with latent factors, and list those graphs.
 
 Such a graph is a DAG on the observed nodes, and independent factors without parents, each given by its set of
 children. In binary, its code is the number of observed nodes from bit 45 up; and below that the directed edges as in

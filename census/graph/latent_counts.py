@@ -1,4 +1,4 @@
-"""Counts the graphs with latent factors by Burnside's lemma, as a check on their enumeration."""
+"""Count the graphs with latent factors by Burnside's lemma, as a check on their enumeration."""
 
 from collections import Counter
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Mixed graphs: directed edges are effects and bidirected edges are confounding."""
+"""In a mixed graph, directed edges are effects and bidirected edges are confounding."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ Edge = tuple[int, int]
 
 @dataclass(frozen=True)
 class MixedGraph:
-    """A graph without loops on the nodes 0..n-1, as one bit mask of parents and one of siblings a node."""
+    """The nodes are 0..n-1, and each has one bit mask of parents and one of siblings. There are no loops."""
 
     parents: tuple[int, ...]
     siblings: tuple[int, ...]
@@ -75,7 +75,7 @@ class MixedGraph:
 
 @dataclass(frozen=True)
 class NamedGraph:
-    """A graph as a user gave it. Node v is names[v]; `notes` say what its reader added or interpreted."""
+    """This is a graph as a user gave it. Node v is names[v], and `notes` say what its reader added or interpreted."""
 
     graph: MixedGraph
     names: tuple[str, ...]

@@ -1,4 +1,4 @@
-"""Which graphs of one size a census covers."""
+"""A population says which graphs of one size a census covers."""
 
 from dataclasses import dataclass
 from functools import cached_property

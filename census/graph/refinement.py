@@ -1,4 +1,4 @@
-"""Colour refinement, and an order of the nodes by their place in the graph, so that choices in it ignore labels."""
+"""Order the nodes by their place in the graph, by colour refinement, so that choices in that order ignore labels."""
 
 from census.graph.mixed import MixedGraph, inverse_permutation
 from census.kernels.bits import members

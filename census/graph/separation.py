@@ -1,4 +1,4 @@
-"""d-separation, with or without cycles (Drton's survey, Definition 10.1 and Theorem 10.1).
+"""Decide d-separation, with or without cycles (Drton's survey, Definition 10.1 and Theorem 10.1).
 
 A set d-connects two nodes if a walk between them has all its colliders in the set and no other node there.
 Otherwise it d-separates them, and then they are independent given the set in every distribution of the model.

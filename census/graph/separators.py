@@ -1,4 +1,4 @@
-"""The minimal d-separators of two sets of nodes, listed with the smallest first.
+"""List the minimal d-separators of two sets of nodes, the smallest first.
 
 Minimal separators lie among the ancestors of the two sets, where they are the minimal cuts of the moral graph. Each
 is the boundary of one connected region around the first set. The search grows that region: a node on its boundary

@@ -1,4 +1,4 @@
-"""Reachability and the structural properties of a graph, as kernels on its bit masks."""
+"""Compute reachability and the structural properties of a graph, as kernels on its bit masks."""
 
 from census.kernels.bits import lowest, members
 from census.kernels.jit import Vector, kernel, vector
@@ -40,7 +40,7 @@ def closure(neighbours: Vector) -> Vector:
         reached = frontier = 1 << node
         while frontier:
             other = lowest(frontier)
-            if other < node:  # all that it reaches is known, and needs no visit
+            if other < node:  # All that it reaches is known, and needs no visit.
                 reached |= result[other]
                 frontier &= ~result[other]
             else:

@@ -1,4 +1,4 @@
-"""The number of automorphisms of a graph of any size, by colour refinement and a chain of stabilisers."""
+"""Count the automorphisms of a graph of any size, by colour refinement and a chain of stabilisers."""
 
 from collections import Counter
 
@@ -11,7 +11,7 @@ QUICK_WORK = 2_000_000
 
 
 class _PairedColouring:
-    """Colours two copies of a graph at once, so that equal colours mean the same in both."""
+    """This colours two copies of a graph at once, so that equal colours mean the same in both."""
 
     def __init__(self, graph: MixedGraph, work: float) -> None:
         self.n, self.work = graph.n, WorkLimit(work, "the graph's symmetries take too long to count")

@@ -1,4 +1,4 @@
-"""Walks in a graph: those that connect nodes, directed cycles, causal paths, and distances."""
+"""Find walks that connect nodes, directed cycles, causal paths, and the nodes at each distance."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,7 @@ from census.graph.mixed import MixedGraph
 from census.graph.structure import reach, union_over
 from census.kernels.bits import lowest, members
 
-# Nodes, each with the arrow that leads to it from the one before: "->", "<-" or "<->", and "" for the first.
+# A walk lists nodes, each with the arrow from the one before: "->", "<-" or "<->", and "" for the first.
 Walk = tuple[tuple[str, int], ...]
 
 

@@ -1,1 +1,1 @@
-"""What a covariance matrix determines of the parameters."""
+"""This package decides what a covariance matrix determines of the parameters."""

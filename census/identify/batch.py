@@ -1,4 +1,4 @@
-"""`count_solutions` for many graphs of one size, compiled."""
+"""Run `count_solutions` on many graphs of one size, compiled."""
 
 import numpy as np
 

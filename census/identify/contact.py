@@ -1,4 +1,4 @@
-"""Linear equations for the coefficients from the tangent space of the model, which all solutions share.
+"""Draw linear equations for the coefficients from the tangent space of the model, which all solutions share.
 
 A generic Σ is a smooth point of the model, so a normal vector there is orthogonal to the derivatives at every point of
 its fibre. Write the vector as a matrix M that acts on changes of Σ^-1 = (I − Λ) Ω^-1 (I − Λ)ᵀ. For a node v without

@@ -1,4 +1,4 @@
-"""Linear equations for the coefficients from the curvature of the model, which all solutions share.
+"""Draw linear equations for the coefficients from the curvature of the model, which all solutions share.
 
 Take any solution over a generic Σ, and let q be row v of its (I − Λ)^-1. Changing an edge k -> v moves Σ in the
 direction q Σ[k] + its transpose. These directions are tangent to the model, and the model's second fundamental form
@@ -36,25 +36,25 @@ from census.work_limit import WorkLimit
 MOST_WORK = 20_000_000
 # The quadrics of this many normal vectors are used.
 CURVED_NORMALS = 2
-# The degrees in which each node's quadrics are solved, and then in any degree.
+# Each node's quadrics are solved in these degrees, and then in any degree.
 QUADRIC_DEGREES = (2, 3, 4, None)
 
 
 class _RowDirections(NamedTuple):
-    """Some rows q for a node, and a row of the matrices for each parent k and then each q."""
+    """`rows` are candidates q for a node. The other matrices have a row for each parent k and then each q."""
 
     tails: list[int]
-    # The columns of Σ at those parents.
+    # These are the columns of Σ at those parents.
     columns: nmod_mat
     rows: nmod_mat
-    # The changes of the point's own coefficients that move Σ in the same direction.
+    # These changes of the point's own coefficients move Σ in the same direction.
     changes: nmod_mat
-    # For each normal vector, the covectors whose products with changes make up the second fundamental form.
+    # Each normal vector has covectors, whose products with changes make up the second fundamental form.
     slopes: list[nmod_mat]
 
 
 class _Curvature:
-    """The normal vectors and the second fundamental form of a model, at the point whose I − Λ is `structure`."""
+    """This holds the normal vectors and second fundamental form of a model where I − Λ is `structure`."""
 
     def __init__(self, fibre: Fibre, structure: Matrix, rng: Random, limit: WorkLimit) -> None:
         n, prime, everything = len(structure), fibre.prime, (1 << len(structure)) - 1
@@ -151,7 +151,7 @@ def _is_zero_at(rows: nmod_mat, node: int) -> bool:
 
 
 class _SpanNarrowing:
-    """Narrows the spans that hold each node's row of the inverse, and with them the fibre."""
+    """This narrows the spans that hold each node's row of the inverse, and with them the fibre."""
 
     def __init__(self, geometry: _Curvature, rng: Random) -> None:
         self.geometry, self.fibre, self.rng = geometry, geometry.fibre, rng

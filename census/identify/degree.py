@@ -1,4 +1,4 @@
-"""Dimension and degree of identifiability of one graph, of any size."""
+"""Compute the dimension and the degree of identifiability of one graph, of any size."""
 
 from contextlib import suppress
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Total effects: the number of values that one takes on a generic fibre, and its formula.
+"""Count the values that a total effect takes on a generic fibre, and find its formula.
 
 It takes finitely many if it does not change along the fibre. Fixing the free coefficients then leaves finitely
 many points. On those, each coefficient acts as a matrix, and the effect's matrix has one eigenvalue for each value.

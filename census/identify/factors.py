@@ -1,4 +1,4 @@
-"""The dimension of a graph with latent factors, and the number of values of its effects, as kernels.
+"""Compute the dimension of a graph with latent factors, and the number of values of its effects, as kernels.
 
 The errors have the covariance matrix Ω = D + ΓᵀΓ, with a diagonal D and a row of loadings in Γ for each factor. So the
 model lies in that of the mixed graph which joins the children of each factor by bidirected edges, and all linear steps

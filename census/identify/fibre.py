@@ -1,4 +1,4 @@
-"""The fibre over one covariance matrix modulo a prime, reduced as far as linear algebra goes.
+"""Reduce the fibre over one covariance matrix modulo a prime, as far as linear algebra goes.
 
 Column v of I − Λ lies in an affine space, which starts with a direction for each parent of v. The fibre equations
 (Drton's survey, Lemma 8.1) say that two columns without a bidirected edge are orthogonal under Σ. An equation
@@ -20,9 +20,9 @@ class Fibre(NamedTuple):
     siblings: Vector
     covariance: Matrix
     prime: int
-    # For each node, a matrix whose first row is a point of the column's space and whose others are its directions.
+    # Each node has a matrix whose first row is a point of the column's space and whose others are its directions.
     spaces: list[Matrix]
-    # The same rows, multiplied by Σ.
+    # These are the same rows, multiplied by Σ.
     images: list[Matrix]
 
 

@@ -1,4 +1,4 @@
-"""A generic point of one model modulo the prime, for the interpreter.
+"""Draw a generic point of one model modulo the prime, for the interpreter.
 
 Moving entries into and out of FLINT costs far more than its arithmetic. So, unlike `sampling.model_point`, which
 the compiled stages need, this leaves the matrices there, and takes each out only when it is first read.
@@ -21,7 +21,7 @@ Value = TypeVar("Value")
 
 
 class OnDemand(dict[int, Value]):
-    """A value for each node, made when it is first read."""
+    """This holds a value for each node, which is made when it is first read."""
 
     __slots__ = ("_make",)
 

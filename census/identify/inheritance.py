@@ -1,4 +1,4 @@
-"""The numbers of values of all parameters in many graphs, most of them read off a subgraph.
+"""Count the values of all parameters in many graphs. Most counts are read off a subgraph.
 
 Let a graph keep its dimension when it loses an edge. Over a generic Σ, the subgraph's fibre is then the part of the
 graph's fibre where that edge is 0. So the edge takes infinitely many values, as does whatever did so in the subgraph.

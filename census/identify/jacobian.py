@@ -1,4 +1,4 @@
-"""The Jacobian J of the fibre equations (Drton's survey, Lemma 8.1), whose rank gives a model's dimension.
+"""Write the Jacobian J of the fibre equations (Drton's survey, Lemma 8.1), whose rank gives a model's dimension.
 
 A column is a direction in which the coefficients into one node, its head, can move: at its simplest, one edge.
 Its slope at a node y is the rate at which that changes Ω[head, y]; for the edge k -> head it is H[y, k].
@@ -56,7 +56,7 @@ def error_gradient(heads: Vector, slopes: Matrix, a: int, b: int, rows: Matrix, 
 
 @kernel
 def fill_jacobian(siblings: Vector, among: int, heads: Vector, slopes: Matrix, rows: Matrix) -> int:
-    """Write a row for each pair a < b of nodes in `among` without a bidirected edge. Returns their number."""
+    """Write a row for each pair a < b of nodes in `among` without a bidirected edge. Return their number."""
     count = 0
     for a in members(among):
         for b in members(among & ~siblings[a] & -(2 << a)):

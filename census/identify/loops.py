@@ -1,4 +1,4 @@
-"""The solutions of long feedback loops, in which each node that the half-trek criterion leaves has one parent.
+"""Solve long feedback loops, in which each node that the half-trek criterion leaves has one parent.
 
 Let x_v be the change of the coefficient into v from the point that the fibre came from. The equation of two nodes
 without a bidirected edge is p x_a + q x_b = r x_a x_b. If p and q are not zero, then either both changes are zero, or

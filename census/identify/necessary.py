@@ -1,4 +1,4 @@
-"""The necessary half-trek condition (Drton's survey, Theorem 8.2 ii), as a rank.
+"""Test the necessary half-trek condition (Drton's survey, Theorem 8.2 ii), as a rank.
 
 It asks for a half-trek system into each node such that no pair of nodes serves both its members. Scale the part of
 each row of J that belongs to each head by its own unknown: the ways to share the pairs out then give different

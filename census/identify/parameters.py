@@ -1,4 +1,4 @@
-"""The number of values that each single parameter takes on a generic fibre."""
+"""Count the values that each single parameter takes on a generic fibre."""
 
 from dataclasses import dataclass
 

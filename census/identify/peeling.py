@@ -1,4 +1,4 @@
-"""The dimension of a generic fibre, from as little of the Jacobian J as the graph allows.
+"""Compute the dimension of a generic fibre, from as little of the Jacobian J as the graph allows.
 
 The half-trek criterion sets aside the nodes whose coefficients cannot move. Its mirror image sets aside a node
 whose own coefficients can meet all its equations, whatever the others do: then those equations bind no other node,

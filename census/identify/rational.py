@@ -1,4 +1,4 @@
-"""The parts of the exact solver `real` that need no Singular: its results, and the decomposition of Σ."""
+"""These parts of the exact solver `real` need no Singular: its results, and the decomposition of Σ."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""Fibres over the reals, solved exactly, and witnesses that a graph is not generically identifiable.
+"""Solve fibres exactly over the reals, and find witnesses that a graph is not generically identifiable.
 
 A real solution Λ of the fibre equations is a parameter value, as Ω = (I − Λ)^T Σ (I − Λ) is positive definite.
 Drton's survey (Section 3.1) asks whether a graph of degree 2 or more can be generically injective over the reals.
@@ -35,7 +35,7 @@ _SHORT_CYCLE = 6
 
 
 class Survey(NamedTuple):
-    """The number of real solutions at each point that was solved, and a witness if one was sought and found."""
+    """A survey has the number of real solutions at each point, and a witness if one was sought and found."""
 
     real_counts: tuple[int, ...]
     witness: Witness | None
@@ -61,7 +61,7 @@ def fibre_system(graph: MixedGraph, sigma: fmpq_mat) -> tuple[Ring, list[Any]]:
     rows = sigma.numer_denom()[0].tolist()
     equations = []
     for node, column in enumerate(columns):
-        # Covariances with this node's error, which are 0 where no half-trek from it ends.
+        # These covariances with the node's error are 0 where no half-trek from it ends.
         with_error = [sum((row[k] * entry for k, entry in column.items()), zero) for row in rows]
         reached = half_trek_reach(graph.siblings, graph.descendants, node)
         equations += [with_error[other] for other in range(graph.n) if not reached >> other & 1]

@@ -1,4 +1,4 @@
-"""Repairs of a model that is not identified: edges to remove, or variables to give an instrument.
+"""Repair a mixed graph that is not identified, by edges to remove or by variables to give an instrument.
 
 Mixed components are repaired one by one, since the degree multiplies over them. An instrument is a new variable
 whose only edge points to the variable that it is for.
@@ -22,7 +22,7 @@ from census.identify.tangents import Tangents
 from census.kernels.bits import mask_of
 from census.kernels.field import PRIME
 
-# Whether a graph has degree 1. It may raise LimitReached.
+# A judge says whether a graph has degree 1. It may raise LimitReached.
 Judge = Callable[[MixedGraph], bool]
 
 

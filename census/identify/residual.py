@@ -1,4 +1,4 @@
-"""The polynomial system that is left of a fibre once its linear equations are used.
+"""Solve the polynomial system that is left of a fibre once its linear equations are used.
 
 With a directed cycle, the equations also have solutions at which I − Λ is singular. Removing those through the
 determinant is costly, as its degree is high. Some equations of low degree that hold wherever I − Λ is invertible
@@ -32,7 +32,7 @@ DETERMINANT_TERM_WORK = 20
 MOST_TERMS = 1 << 26
 # Rank conditions are sought between these numbers of unknowns and of open nodes, with minors up to this order.
 FEWEST_UNKNOWNS, MOST_NODES, LARGEST_MINOR = 7, 10, 3
-# The largest matrix by which I − Λ may act on the solutions.
+# I − Λ may act on the solutions by a matrix of up to this order.
 MAX_MATRIX_ORDER = 1500
 
 

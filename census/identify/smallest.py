@@ -1,4 +1,4 @@
-"""The smallest sets of changes that give a graph degree 1.
+"""Find the smallest sets of changes that give a graph degree 1.
 
 A set can work only if it stops every direction in which the coefficients move along the fibre. That is a rank
 condition, which gives a lower bound and discards most sets. The degree is computed for those that are left.

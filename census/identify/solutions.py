@@ -1,4 +1,4 @@
-"""Counts the points of a generic fibre, and the values that each parameter takes on it.
+"""Count the points of a generic fibre, and the values that each parameter takes on it.
 
 The count is made at a random point, for one mixed component at a time (Drton's survey, Corollary 6.1).
 An infinite fibre is cut down to finitely many points by fixing the coefficients that are free on it, which
@@ -23,9 +23,9 @@ from census.kernels.jit import Matrix, Vector, compiled_as, kernel, matrix, vect
 from census.kernels.linalg import multiply, null_space
 from census.kernels.sampling import mix, model_point
 
-# Numbers of values, beside the positive ones.
+# These stand for a number of values where it is not a positive integer.
 INFINITE, UNDECIDED = 0, -1
-# What to count: nothing but the fibre's dimension; its points; or the values of each parameter too.
+# A goal says what to count: just the fibre's dimension, its points, or the values of each parameter too.
 DIMENSION, DEGREE, PARAMETERS = range(3)
 # A larger Jacobian would pass the limit on memory.
 MAX_JACOBIAN_ENTRIES = 40_000_000

@@ -1,4 +1,4 @@
-"""Runs through all the graphs over some digraphs, with the same kernels that answer for one graph.
+"""Run through all the graphs over some digraphs, with the same kernels that answer for one graph.
 
 What is particular to the sweep is its reuse: the graphs over one digraph share a random point.
 """
@@ -56,7 +56,7 @@ def _select_rows(rows: Matrix, siblings: Vector, half_treks: Matrix) -> None:
 
 @kernel
 def sweep(n: int, digraphs: Vector, table: Matrix, max_edges: int, ids: Vector, columns: Matrix) -> int:
-    """Write the id and the `COLUMNS` of each graph with at most `max_edges` edges. Returns how many there are."""
+    """Write the id and the `COLUMNS` of each graph with at most `max_edges` edges. Return how many there are."""
     pairs, everything, count = pair_count(n), (1 << n) - 1, 0
     parents, siblings, half_treks = vector(n), vector(n), matrix(n, n)
     rows, slopes, scratch = matrix(n << n, n), matrix(2 * pairs, n), matrix(pairs, 2 * pairs)

@@ -1,4 +1,4 @@
-"""The directions in which the coefficients can move while Σ stays as it is, at a generic point of a model."""
+"""Find the directions in which the coefficients can move while Σ stays as it is, at a generic point of a model."""
 
 from collections.abc import Sequence
 
@@ -31,7 +31,7 @@ class Tangents:
         allowance: int = 1,
     ) -> None:
         self.point, self.moving, self._limit = point or point_of(graph), moving, allowance * MAX_ENTRIES
-        # For each node, the moving edges into it, as their places and their tails.
+        # This has for each node the moving edges into it, as their places and their tails.
         self.into: list[list[tuple[int, int]]] = [[] for _ in range(graph.n)]
         for place, (tail, head) in enumerate(moving):
             self.into[head].append((place, tail))

@@ -1,4 +1,4 @@
-"""Tian's map from Σ to the covariance matrix of a mixed component (Drton's survey, Theorem 6.1).
+"""Apply Tian's map from Σ to the covariance matrix of a mixed component (Drton's survey, Theorem 6.1).
 
 Each node of the block is regressed on the earlier nodes of its component, and those regressions alone are put
 together again. The result is a conditional model of the block given its outside parents, the sources. We keep it

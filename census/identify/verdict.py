@@ -1,4 +1,4 @@
-"""The half-trek criterion's verdict on one graph, of any size."""
+"""Give the half-trek criterion's verdict on one graph, of any size."""
 
 from census.criteria.halftrek import IDENTIFIABLE, INCONCLUSIVE, INFINITE, VERDICTS, system_rank
 from census.errors import LimitReached

@@ -1,1 +1,1 @@
-"""Arithmetic that runs both interpreted and compiled."""
+"""The arithmetic of this package runs both interpreted and compiled."""

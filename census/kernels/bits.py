@@ -1,4 +1,4 @@
-"""Sets of nodes as bit masks: node v is in the set when bit v is 1."""
+"""A set of nodes is a bit mask: node v is in the set when bit v is 1."""
 
 from collections.abc import Iterable, Iterator
 

@@ -1,9 +1,9 @@
-"""Arithmetic modulo a prime, which is `PRIME` or lies below 2^31."""
+"""Do arithmetic modulo a prime, which is `PRIME` or lies below 2^31."""
 
 from census.kernels.jit import kernel
 
 PRIME = 2**61 - 1
-# Confirms what was found modulo PRIME.
+# This prime confirms what was found modulo PRIME.
 SECOND_PRIME = 2**31 - 1
 # Singular's fast prime fields end at 2^29.
 SMALL_PRIMES = (536870909, 536870879, 536870869, 536870849, 536870839, 536870837)

@@ -1,4 +1,4 @@
-"""Kernels: functions written once, which run interpreted for one graph and compiled for millions.
+"""A kernel is a function written once, which runs interpreted for one graph and compiled for millions.
 
 A kernel is plain Python within numba's subset. Called as it is, it works on lists and unbounded integers,
 so it takes graphs of any size and never imports numba. `native.compiled(kernel)` is the same function on
@@ -14,7 +14,7 @@ Matrix: TypeAlias = Any
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# Functions that numba has yet to be told of, each with the body that it is to compile.
+# numba has yet to be told of these functions. Each comes with the body that it is to compile.
 unregistered: dict[Callable[..., Any], Callable[..., Any]] = {}
 
 

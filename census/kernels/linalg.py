@@ -1,4 +1,4 @@
-"""Matrices modulo a prime. The primitives call FLINT; `native_linalg` has their compiled bodies."""
+"""Compute with matrices modulo a prime. The primitives call FLINT; `native_linalg` has their compiled bodies."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""All the minors of a small matrix, at the cost of a few products each."""
+"""Compute all the minors of a small matrix, at the cost of a few products each."""
 
 from census.kernels.bits import lowest, members, size
 from census.kernels.field import PRIME, mul, sub

@@ -1,4 +1,4 @@
-"""Compiles kernels with numba, and gives the primitives their compiled bodies."""
+"""Compile kernels with numba, and give the primitives their compiled bodies."""
 
 import hashlib
 from collections.abc import Callable
@@ -52,7 +52,7 @@ def _cache_folder(function: Callable[..., Any], processor: tuple[str, ...]) -> P
 
 
 def compiled(function: jit.Function) -> jit.Function:
-    """`function` as machine code, cached on disk. It may call any kernel."""
+    """Return `function` as machine code, which is cached on disk. It may call any kernel."""
     return cast(jit.Function, _compiled(function))
 
 
@@ -63,7 +63,7 @@ def _implement(primitive: Callable[..., Any], body: Callable[..., Any]) -> None:
 
 @intrinsic
 def _split_product(context: Any, a: Any, b: Any) -> Any:
-    """The low 61 bits of a·b plus the rest, which is a·b modulo 2^61 − 1 and below twice that."""
+    """Return the low 61 bits of a·b plus the rest, which is a·b modulo 2^61 − 1 and below twice that."""
 
     def generate(context: Any, builder: Any, signature: Any, factors: Any) -> Any:
         wide, word = ir.IntType(128), ir.IntType(64)

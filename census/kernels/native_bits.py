@@ -1,4 +1,4 @@
-"""Bit masks in compiled code: a population count, and an iterator that costs what a hand-written loop does."""
+"""Give compiled code a population count, and an iterator over bit masks that costs what a hand-written loop does."""
 
 from typing import Any
 

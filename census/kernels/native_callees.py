@@ -1,4 +1,4 @@
-"""How numba compiles a kernel that only other kernels call.
+"""Change how numba compiles a kernel that only other kernels call.
 
 Left alone, it optimises each one together with all that it calls and makes machine code of it, again at every
 level of a chain of calls. Only the outermost kernel's machine code ever runs, and it holds a copy of them all.
@@ -15,7 +15,7 @@ with importing("numba"):
 
 
 class _Unfinished(JITCodeLibrary):
-    """Code that is only ever linked into a caller's."""
+    """This code is only ever linked into a caller's."""
 
     # Without machine code there is no place for the Python objects of a function, and no kernel uses any.
     codegen = SimpleNamespace(set_env=lambda name, environment: None)

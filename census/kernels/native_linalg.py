@@ -1,4 +1,4 @@
-"""The compiled bodies of the primitives in `linalg`."""
+"""These are the compiled bodies of the primitives in `linalg`."""
 
 from census.kernels.field import add, invert, mul, sub
 from census.kernels.jit import Matrix, kernel, matrix
@@ -16,7 +16,7 @@ def multiply(left: Matrix, right: Matrix, prime: int) -> Matrix:
 
 @kernel
 def _raise_pivot(entries: Matrix, top: int, rows: int, column: int, columns: int) -> int:
-    """Swap a row that is non-zero in `column` up to `top`. Returns the swap's sign, or 0 if there is none."""
+    """Swap a row that is non-zero in `column` up to `top`. Return the swap's sign, or 0 if there is none."""
     for i in range(top, rows):
         if entries[i, column]:
             if i == top:
@@ -29,7 +29,7 @@ def _raise_pivot(entries: Matrix, top: int, rows: int, column: int, columns: int
 
 @kernel
 def _clear_below(entries: Matrix, top: int, rows: int, column: int, columns: int, prime: int) -> int:
-    """Eliminate without dividing, as an inverse costs a hundred products. Counts the rows scaled."""
+    """Eliminate without dividing, as an inverse costs a hundred products. Count the rows scaled."""
     pivot, scaled = entries[top, column], 0
     for i in range(top + 1, rows):
         factor = entries[i, column]

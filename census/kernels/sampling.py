@@ -1,4 +1,4 @@
-"""Seeded points of a model over a prime field. A seed gives the same point on every machine."""
+"""Draw seeded points of a model over a prime field. A seed gives the same point on every machine."""
 
 from census.kernels.bits import members
 from census.kernels.field import PRIME, sub
@@ -31,7 +31,7 @@ def draw(seed: int, index: int, prime: int) -> int:
 
 @kernel
 def structure_matrix(parents: Vector, seed: int, prime: int) -> Matrix:
-    """I − Λ at the point of `seed`."""
+    """Return I − Λ at the point of `seed`."""
     n = len(parents)
     structure = identity_matrix(n)
     for head in range(n):
@@ -42,13 +42,13 @@ def structure_matrix(parents: Vector, seed: int, prime: int) -> Matrix:
 
 @kernel
 def error_covariance(n: int, a: int, b: int, seed: int, prime: int) -> int:
-    """Ω[a, b] at the point of `seed`, if the graph leaves it free."""
+    """Return Ω[a, b] at the point of `seed`, if the graph leaves it free."""
     return draw(seed, 2 * (min(a, b) * n + max(a, b)) + 1, prime)
 
 
 @kernel
 def error_matrix(siblings: Vector, seed: int, prime: int) -> Matrix:
-    """Ω at the point of `seed`."""
+    """Return Ω at the point of `seed`."""
     n = len(siblings)
     errors = matrix(n, n)
     for a in range(n):
@@ -59,7 +59,7 @@ def error_matrix(siblings: Vector, seed: int, prime: int) -> Matrix:
 
 @kernel
 def model_point(parents: Vector, siblings: Vector, seed: int, prime: int) -> tuple[Matrix, Matrix, Matrix]:
-    """I − Λ, the half-trek sums H = Ω (I − Λ)^-1, and Σ = (I − Λ)^-T H, at the point of `seed`."""
+    """Return I − Λ, the half-trek sums H = Ω (I − Λ)^-1, and Σ = (I − Λ)^-T H, at the point of `seed`."""
     # Over millions of graphs, a small prime does meet a singular I − Λ.
     while prime != PRIME and not determinant(structure_matrix(parents, seed, prime), len(parents), prime):
         seed += 1

@@ -1,1 +1,1 @@
-"""Maximum likelihood degrees: homotopy counts critical points from below, and power series from above."""
+"""This package finds ML degrees: homotopy counts critical points from below, and power series from above."""

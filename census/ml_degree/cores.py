@@ -1,4 +1,4 @@
-"""The mixed components that have a likelihood equation to solve.
+"""A core is a mixed component that has a likelihood equation to solve.
 
 The likelihood is a product over mixed components, each with its own parameters (Drton's survey, Corollary 6.1), so
 the ML degree is the product of theirs. A block of one node is a least-squares regression, of degree 1.
@@ -15,7 +15,7 @@ from census.identify.jacobian import count_edges
 from census.identify.tangents import Tangents
 from census.kernels.bits import size
 
-# The largest component whose critical points are sought, and the largest Jacobian that is written out.
+# Critical points are sought in components up to this size, and a Jacobian is written out up to this many entries.
 LARGEST_BLOCK = 6
 MOST_NODES = 10
 MOST_ENTRIES = 100_000
@@ -23,7 +23,7 @@ MOST_ENTRIES = 100_000
 
 @dataclass(frozen=True)
 class Core:
-    """A mixed component whose block is its first `block` nodes. The others are the block's parents."""
+    """The block of this mixed component is its first `block` nodes. The others are the block's parents."""
 
     graph: MixedGraph
     block: int

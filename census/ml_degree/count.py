@@ -1,4 +1,4 @@
-"""The ML degree of a core: monodromy counts critical points from below, and power series bound them from above."""
+"""Find a core's ML degree. Monodromy counts critical points from below, and power series bound them from above."""
 
 from itertools import chain
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from census.ml_degree.system import build_system
 from census.ml_degree.upper_bound import Bound, Line, curve_bound, usual_level
 from census.ml_degree.value import Degree, Method
 
-# The steps that a path may take in each round of monodromy.
+# A path may take this many steps in each round of monodromy.
 PATIENCE = (300, 600, 600, 600, 1200, 1200) + (2400,) * 10
 # After these rounds, a bound that is still too high is sought again with longer series, each time on another line.
 RETRIES = (5, 8, 10)
@@ -23,14 +23,14 @@ GENERIC_UP_TO = 40
 
 
 class Count(NamedTuple):
-    """What is known of the ML degree, and the critical points that were found for a generic S."""
+    """This holds what is known of the ML degree, and the critical points that were found for a generic S."""
 
     degree: Degree
     system: System
     station: Station
 
 
-class _Search:
+class _Monodromy:
     def __init__(self, core: Core, reach: int, seed: int) -> None:
         self.core, self.reach, self.seed, self.draws = core, reach, seed, 0
         self.system = build_system(core, self.next_seed())
@@ -80,7 +80,7 @@ class _Search:
 
 def count_points(core: Core, reach: int, seed: int) -> Count:
     """Count a core's critical points. Give up, with a lower bound, once more than `reach` are found."""
-    search, bound, tried = _Search(core, reach, seed), None, 0
+    search, bound, tried = _Monodromy(core, reach, seed), None, 0
     for turn, patience in enumerate(PATIENCE):
         if turn > RETRIES[0] + 1 and search.station:
             search.allow_special_lines(search.station, patience)

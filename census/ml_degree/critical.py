@@ -1,4 +1,4 @@
-"""All complex critical points of the likelihood for given data.
+"""Find all complex critical points of the likelihood for given data.
 
 Each component's critical points for a generic S are carried to the data's. Isolated simple critical points are at
 most as many as the ML degree, so the list is complete if it has that length.
@@ -29,7 +29,7 @@ PATIENCE = (600, 1200, 2400)
 
 
 class CriticalPoints(NamedTuple):
-    """Stacks of complex matrices: each distinct critical Σ that was found, with one Λ and Ω that give it.
+    """These stacks of complex matrices have each distinct critical Σ that was found, with one Λ and Ω that give it.
 
     Where several parameter values give one Σ, these may be non-real although Σ is real.
     """

@@ -1,4 +1,4 @@
-"""A core's critical equations along a line of sample covariance matrices, as quadratics modulo a prime.
+"""Write a core's critical equations along a line of sample covariance matrices, as quadratics modulo a prime.
 
 Let A = I − Λ, Z = Σ A and K the inverse of Σ. With multipliers M at the pairs that have no bidirected edge, Σ is
 critical for S exactly when
@@ -81,7 +81,7 @@ def _transposed(matrix: Scaled) -> Scaled:
 def critical_branch(core: Core, node: int | None, seed: int, prime: int) -> Branch:
     """Return the equations along S + t v v^T at a random solution. v is the unit vector of `node`, or else random.
 
-    The entries of K are the last unknowns. Raises ZeroDivisionError if the solution happens to be special.
+    The entries of K are the last unknowns. Raise ZeroDivisionError if the solution happens to be special.
     """
     n, identity = core.graph.n, np.eye(core.graph.n, dtype=np.int64)
     everywhere, upper = list(product(range(n), range(n))), list(combinations_with_replacement(range(n), 2))

@@ -1,4 +1,4 @@
-"""The maximum likelihood degree: the number of complex critical points of the likelihood on a model's variety.
+"""The maximum likelihood degree is the number of complex critical points of the likelihood on a model's variety.
 
 This module is light. The solver, with NumPy and numba, is imported when a component needs it.
 """

@@ -1,4 +1,4 @@
-"""The critical equations of one mixed component, and Newton's method on them, for a pack of paths.
+"""Write the critical equations of one mixed component, and run Newton's method on them for a pack of paths.
 
 Let A be the columns of I − Λ in the block, W the inverse of the block's Ω, and K = A W A^T. The component adds
 
@@ -33,16 +33,16 @@ class System(NamedTuple):
 
 
 class Workspace(NamedTuple):
-    """Arrays of packs. `hessian` holds a lower triangle, and after `factor` its L D L^T decomposition."""
+    """These are arrays of packs. `hessian` holds a lower triangle, and after `factor` its L D L^T decomposition."""
 
     precision: Any  # W
-    paths: Any  # the inverse of A[block], with a zero column for each parent
+    paths: Any  # This is the inverse of A[block], with a zero column for each parent.
     whitened: Any  # A W
     sample: Any  # S
     moments: Any  # S A W
     residuals: Any  # W A^T S A W − W / 2
     hessian: Any
-    pivots: Any  # the inverse of D
+    pivots: Any  # This is the inverse of D.
     column: Any
 
 

@@ -1,4 +1,4 @@
-"""Finds the critical points of a core for generic data, by carrying them around loops of S.
+"""Find the critical points of a core for generic data, by carrying them around loops of S.
 
 The critical equations are linear in S, so the pairs (S, critical Σ) form an irreducible variety, and loops lead from
 any critical point to any other. A point that fits its own covariance matrix is the first. The search cannot tell by
@@ -17,7 +17,7 @@ from census.ml_degree.tracking import Paths, track
 
 # Scaling S by one of these, which is exact, gives another route between the same two matrices.
 TURNS = (1, 1j, -1j)
-# The largest relative error of a point that counts, and the relative distance below which two keys are one.
+# A point counts up to this relative error, and two keys are one below this relative distance.
 ACCURATE = 1e-7
 SAME = 1e-6
 # Where the parametrization's Jacobian loses rank, a critical point of the parameters need not be one of the model.
@@ -27,7 +27,7 @@ LOOPS = 64
 
 @dataclass
 class Station:
-    """A sample covariance matrix, with the critical points known for it and their keys."""
+    """A station is a sample covariance matrix, with the critical points known for it and their keys."""
 
     sample: Any
     points: list[Any] = field(default_factory=list)
@@ -55,7 +55,7 @@ def _generic_samples(system: System, seed: int, *count: int) -> Any:
 def _carry(system: System, points: Any, ends: Any, samples: Any, turns: Any, patience: int) -> tuple[Any, Any, Any]:
     """Carry point k from number ends[k, 0] of the turned samples to number ends[k, 1].
 
-    Points go in and come out as they are for the samples before turning. Returns the numbers of those that arrive,
+    Points go in and come out as they are for the samples before turning. Return the numbers of those that arrive,
     their ends and their keys. A path may take `patience` steps.
     """
     # Turning S turns Ω with it, and K the other way.
@@ -104,7 +104,7 @@ def exchange(system: System, stations: tuple[Station, Station], enough: int, pat
 
 
 def wander(system: System, station: Station, seed: int, patience: int) -> int:
-    """Carry one point around each of `LOOPS` independent loops. Returns how many came back."""
+    """Carry one point around each of `LOOPS` independent loops. Return how many came back."""
     samples = np.concatenate([[station.sample] * 2, _generic_samples(system, seed, LOOPS)])
     turns, away = np.array([1, -1] + [1] * LOOPS, np.complex128), np.arange(2, LOOPS + 2)
     points = np.array([station.points[k % len(station)] for k in range(LOOPS)])

@@ -1,4 +1,4 @@
-"""Power series modulo a prime: the branch of a curve through a point, and linear relations over the polynomials.
+"""Expand the branch of a curve through a point in power series modulo a prime, and find linear relations among them.
 
 Series are rows of 32-bit coefficients after `CHUNK` zeros. They grow by a chunk of orders at a time, since the
 order at which the relations appear is not known beforehand. Nearly all the work is done by `lanes.add_multiples`:
@@ -19,7 +19,7 @@ LONGEST = 2**14 - CHUNK
 
 
 class Branch(NamedTuple):
-    """Quadratic equations in series, of which number 0 is 1 and number 1 is t, and a simple solution at t = 0.
+    """A branch solves quadratic equations in series, and is simple at t = 0. Series 0 is 1, and series 1 is t.
 
     A row (e, a, b, c) of `terms` adds c·x_a·x_b to equation e, with a ≤ b. `newton` is minus the inverse of the
     transposed Jacobian, with zero columns up to a multiple of `CHUNK`.
@@ -28,7 +28,7 @@ class Branch(NamedTuple):
     terms: Any
     start: Any
     newton: Any
-    prime: Any  # unsigned
+    prime: Any  # This is an unsigned integer.
 
 
 class Products(NamedTuple):
@@ -42,7 +42,7 @@ class Products(NamedTuple):
 
 
 class Tables(NamedTuple):
-    """The series of the branch, of the affine forms and of the products; and the rows' current chunk."""
+    """This holds the series of the branch, of the affine forms and of the products; and the rows' current chunk."""
 
     series: Any
     forms: Any
@@ -51,13 +51,13 @@ class Tables(NamedTuple):
 
 
 class Elimination(NamedTuple):
-    """For each order its pivot row, the multiples of it that the others got, and its part in the current chunk."""
+    """Each order has its pivot row, the multiples of it that the others got, and its part in the current chunk."""
 
     rows: Any
     multipliers: Any
     pivots: Any
-    carries: Any  # the coefficient that multiplying by t pushed out of the chunk before
-    degrees: Any  # for each row, how often it was the pivot
+    carries: Any  # Multiplying by t pushed these coefficients out of the chunk before.
+    degrees: Any  # Each row was the pivot this often.
     prime: Any
 
 

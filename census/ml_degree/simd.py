@@ -1,6 +1,6 @@
-"""Vector instructions for compiled code, which the compiler does not find in short loops by itself.
+"""Give compiled code vector instructions, which the compiler does not find in short loops by itself.
 
-A *pack* holds a complex number for each of several paths, which run the same instructions on different numbers.
+A *pack* holds a complex number for each of several paths, each in its own *lane*. All run the same instructions.
 Every operation is a correctly rounded sum, product or quotient, never fused or reordered, so each lane holds
 the same bits on every machine, whatever the other lanes hold.
 """
@@ -36,7 +36,7 @@ class _PackType(types.Type):
         super().__init__("Pack")
 
 
-# The element type of arrays, as in `np.zeros(shape, PACK)`.
+# This is the element type of arrays, as in `np.zeros(shape, PACK)`.
 PACK: Any = _PackType()
 
 

@@ -1,4 +1,4 @@
-"""A core as the arrays that describe its critical equations, and its points as matrices."""
+"""Turn a core into the arrays that describe its critical equations, and its points into matrices."""
 
 from typing import Any
 

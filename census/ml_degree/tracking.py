@@ -1,4 +1,4 @@
-"""Follows critical points while the data move along straight lines, a pack of paths at a time.
+"""Follow critical points while the data move along straight lines, a pack of paths at a time.
 
 A step extrapolates the polynomial through the last three points and tangents, then takes some Newton steps. It is
 accepted if the last of them is much shorter than the first. A lane whose path has ended takes up the next one.
@@ -19,7 +19,7 @@ NEWTON_STEPS = 4
 FLOOR = 0.25
 FIRST_STRIDE = 0.01
 SHORTEST_STRIDE = 1e-9
-# What the stride aims at: the first Newton step's length, and the last one's as a share of it, beyond rounding error.
+# The stride aims at this length of the first Newton step, and at this share of it for the last, beyond rounding.
 AIMED_CORRECTION = 0.05
 AIMED_CONTRACTION = 1e-4
 NOISE = 1e-8
@@ -47,7 +47,7 @@ class Arrivals(NamedTuple):
 
 
 class Lanes(NamedTuple):
-    """For each lane: its path, the steps and polishes spent on it, how far it has come, and its next step."""
+    """Each lane has its path, the steps and polishes spent on it, how far it has come, and its next step."""
 
     held: Any
     steps: Any
@@ -57,7 +57,7 @@ class Lanes(NamedTuple):
 
 
 class History(NamedTuple):
-    """The polynomial through the latest points and tangents, in Newton's form. `known` is 0 at knots not yet met."""
+    """This is Newton's polynomial through the latest points and tangents. `known` is 0 at knots not yet met."""
 
     differences: Any
     knots: Any
@@ -100,7 +100,7 @@ def _remember(history: History, accepted: int, fresh: int, target: Pack, point: 
         knots[k] = choose(accepted, knots[k - 2] if k > 1 else target, knots[k])
         known[k] = choose(accepted, known[k - 2] if k > 1 else spread(1.0), known[k])
     for i in range(len(point)):
-        # The divided differences with the new knot once, and with it twice.
+        # These are the divided differences with the new knot once, and with it twice.
         once, twice = (point[i] - differences[i, 0]) * gaps[0], tangent[i]
         differences[i, 0] = choose(accepted, point[i], differences[i, 0])
         for k in range(1, len(knots)):

@@ -1,4 +1,4 @@
-"""An exact upper bound on a core's ML degree, from the power series of a single critical point.
+"""Bound a core's ML degree exactly from above, by the power series of a single critical point.
 
 As S moves along S + t v v^T, the critical point sweeps a curve. Let F be its field of functions, which the entries of
 K = Σ^-1 generate. The curve's degree over t is the dimension of F over the rational functions of t. If some functions
@@ -26,7 +26,7 @@ ATTEMPTS = 3
 
 
 class Line(NamedTuple):
-    """A random line modulo a prime, along which only the variance of `node` varies; or, if that is None, all of S."""
+    """Along this random line modulo a prime only the variance of `node` varies; or, if that is None, all of S."""
 
     node: int | None
     prime: int

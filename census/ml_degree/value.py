@@ -1,4 +1,4 @@
-"""An ML degree, or a lower bound on it, with the method that gave it."""
+"""These types hold an ML degree, or a lower bound on it, with the method that gave it."""
 
 from collections.abc import Iterable
 from enum import StrEnum
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 
 class Method(StrEnum):
-    """How a value was obtained. That of a product is the last of its factors' in this order."""
+    """A value comes from one of these methods. A product of values has the last of its factors' methods."""
 
     REGRESSION = "regression"
     MONODROMY = "monodromy and series"

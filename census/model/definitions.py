@@ -1,4 +1,4 @@
-"""Quantities that a user defines from labelled parameters, such as lavaan's `indirect := a*b`."""
+"""A user can define quantities from labelled parameters, as in lavaan's `indirect := a*b`."""
 
 import operator
 from collections.abc import Callable, Mapping
@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 
 class Call(NamedTuple):
-    """An operation on expressions: one of `+ - * / ^` on two, or a function such as `sqrt` on one."""
+    """A call applies one of `+ - * / ^` to two expressions, or a function such as `sqrt` to one."""
 
     operation: str
     arguments: tuple["Expression", ...]

@@ -1,4 +1,4 @@
-"""Pseudo-random covariance matrices of a mixed graph's model, modulo a prime."""
+"""Draw pseudo-random covariance matrices of a mixed graph's model, modulo a prime."""
 
 from census.graph.mixed import MixedGraph
 from census.kernels.field import PRIME

@@ -17,7 +17,7 @@ from census.model.table import Cell, Model
 
 
 class Arithmetic(NamedTuple):
-    """A type of number with its matrices, which must also have `transpose()` and entries at `[row, column]`."""
+    """This is a type of number with its matrices, which must have `transpose()` and entries at `[row, column]`."""
 
     number: Callable[[Fraction], Any]
     zeros: Callable[[int, int], Any]
@@ -50,7 +50,7 @@ def floating() -> Arithmetic:
 
 @dataclass
 class Moments:
-    """One group at one point, on all variables. `structure` is I − Λ, `errors` is Ω and `intercepts` is the row ν."""
+    """This is one group at one point. `structure` is I − Λ, `errors` is Ω and `intercepts` is the row ν."""
 
     arithmetic: Arithmetic
     structure: Any
@@ -77,7 +77,7 @@ class Moments:
 
     @cached_property
     def half_treks(self) -> Any:
-        """ΩP, which holds the covariance of each error with each variable."""
+        """Return ΩP, which holds the covariance of each error with each variable."""
         return self.arithmetic.product(self.errors, self.paths)
 
     @cached_property
@@ -100,7 +100,7 @@ def moments_at(
 
 
 class Slope(NamedTuple):
-    """The derivative of one group's moments by one cell, which has rank two at most.
+    """This is the derivative of one group's moments by one cell, which has rank two at most.
 
     Stack Σ on P, so that row v is that of Σ and row n + v that of P, and let u and w be the rows `left` and `right`.
     Σ changes by `weight` times uᵀw + wᵀu. The means change by w times entry `mean` of the list [*μ, 1, 0].

@@ -1,4 +1,4 @@
-"""The free parameters θ of a model, with each cell as a constant plus a linear function of them."""
+"""Choose the free parameters θ of a model, and write each cell as a constant plus a linear function of them."""
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
@@ -11,7 +11,7 @@ _ZERO, _ONE = Fraction(0), Fraction(1)
 
 
 class Affine(NamedTuple):
-    """`constant` plus the sum of weight times θ[index] over the pairs (index, weight) in `terms`."""
+    """The value is `constant` plus the sum of weight times θ[index] over the pairs (index, weight) in `terms`."""
 
     constant: Fraction
     terms: tuple[tuple[int, Fraction], ...] = ()

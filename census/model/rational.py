@@ -1,4 +1,4 @@
-"""Parameter points of a mixed graph and their covariance matrices, in exact rational arithmetic."""
+"""Compute with a mixed graph's parameters and covariance matrices in exact rational arithmetic."""
 
 from collections.abc import Sequence
 from fractions import Fraction

@@ -1,4 +1,4 @@
-"""Where a model says more than its path diagram does. Results about diagrams carry over to the rest of it."""
+"""Find where a model says more than its path diagram does. Results about diagrams carry over to the rest of it."""
 
 from collections import Counter, defaultdict
 

@@ -1,4 +1,4 @@
-"""A model: its variables, a table with a row for each cell of its matrices, and the roles that the user gave.
+"""A model has variables, a table with a row for each cell of its matrices, and the roles that the user gave.
 
 The variables X satisfy X = ν + ΛᵀX + ε, where the errors ε have the covariance matrix Ω. A cell is one entry of
 Λ, Ω or ν in one group. Cells that the table does not list are zero.
@@ -39,7 +39,7 @@ class Equality(NamedTuple):
 
 
 class Roles(NamedTuple):
-    """The question that came with the model. `adjusted` is None if the user proposed no adjustment set."""
+    """Roles state the question that came with the model. `adjusted` is None if the user proposed no adjustment set."""
 
     exposures: tuple[int, ...] = ()
     outcomes: tuple[int, ...] = ()

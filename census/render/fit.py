@@ -1,4 +1,4 @@
-"""The report of `census fit`."""
+"""Write the report of `census fit`."""
 
 from collections.abc import Iterator, Sequence
 from typing import get_args

@@ -37,7 +37,7 @@ class Section(NamedTuple):
     keys: tuple[str, ...]
     compute: Callable[[Subject, Collection[str]], Findings]
     covers: Callable[[Subject], bool] = is_mixed_graph
-    # Keys of earlier sections. If a limit leaves one of them undecided, this section is not tried.
+    # The section needs these keys of earlier ones. If a limit leaves one of them undecided, it is not tried.
     needs: tuple[str, ...] = ()
     # An instant section takes no time to speak of at any size. The others run in the worker if the model is large.
     instant: bool = False

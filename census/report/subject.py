@@ -36,7 +36,7 @@ class Subject:
         thorough: bool = False,
     ) -> None:
         self.model = model if isinstance(model, Model) else Model.from_graph(model)
-        # The mixed graph that has the model's covariances, if there is one.
+        # This is the mixed graph that has the model's covariances, if there is one.
         self.mixed = self.model.without_free_means.mixed if isinstance(model, Model) else model
         self.census, self.timeout, self.thorough = census, timeout, thorough
         self.question = question or Question()

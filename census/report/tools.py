@@ -123,7 +123,7 @@ def _tree(quotient: Quotient) -> Tree:
 def trek_rule(model: Model, pair: Sequence[str] | None = None, list_treks: bool = False) -> Covariances:
     """Return the observed covariances, or that of one pair, in the coefficients and the error covariances.
 
-    Raises LimitReached if the sums are too long to write out.
+    Raise LimitReached if the sums are too long to write out.
     """
     graph = model.diagram
     nodes = mask_of(model.observed) if pair is None else _nodes(model, pair)

@@ -1,1 +1,1 @@
-"""A user's criterion for identifiability, scored against the census."""
+"""This package scores a user's criterion for identifiability against the census."""

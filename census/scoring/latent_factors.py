@@ -1,4 +1,4 @@
-"""A criterion for the effects in graphs with latent factors, scored against `latent_graphs`."""
+"""Score a criterion for the effects in graphs with latent factors against `latent_graphs`."""
 
 from collections.abc import Callable
 from functools import partial

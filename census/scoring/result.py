@@ -1,4 +1,4 @@
-"""The result of `census score`. Each row is a dictionary, with the columns that the report prints."""
+"""This is the result of `census score`. Each row is a dictionary, with the columns that the report prints."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

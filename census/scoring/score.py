@@ -1,4 +1,4 @@
-"""A criterion for identifiability, scored against the degrees in the census."""
+"""Score a criterion for identifiability against the degrees in the census."""
 
 import os
 from collections.abc import Callable, Iterable, Mapping

@@ -1,4 +1,4 @@
-"""A user's verdicts on the graphs of the census, from a file or a function, as one table.
+"""Read a user's verdicts on the graphs of the census, from a file or a function, into one table.
 
 Its columns are `id` and `claimed`, and also `tail` and `head` if the verdicts are about single edges.
 """

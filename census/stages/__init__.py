@@ -1,1 +1,1 @@
-"""The workflow's jobs: each reads shards, computes, and writes shards."""
+"""Each stage is one of the workflow's jobs: it reads shards, computes, and writes shards."""

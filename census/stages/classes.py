@@ -1,4 +1,4 @@
-"""Finds the algebraic equivalence classes of one size, for a range of dimensions."""
+"""Find the algebraic equivalence classes of one size, for a range of dimensions."""
 
 from itertools import combinations
 from math import factorial

@@ -1,4 +1,4 @@
-"""Writes `closedness` for one size."""
+"""Write `closedness` for one size."""
 
 from pathlib import Path
 

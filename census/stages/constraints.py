@@ -1,4 +1,4 @@
-"""Writes `constraints` and `class_properties` for one size. Neither needs the ideals."""
+"""Write `constraints` and `class_properties` for one size. Neither needs the ideals."""
 
 from pathlib import Path
 from typing import Any

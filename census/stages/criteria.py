@@ -1,4 +1,4 @@
-"""The table `criteria` for one size."""
+"""Write the table `criteria` for one size."""
 
 from math import factorial
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Writes the constraints of one size's classes as determinants, from the member whose matrices are shortest."""
+"""Write the constraints of one size's classes as determinants, from the member whose matrices are shortest."""
 
 from pathlib import Path
 

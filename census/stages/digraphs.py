@@ -1,4 +1,4 @@
-"""Lists the digraphs of one size, and deals them into shards with about equal numbers of graphs."""
+"""List the digraphs of one size, and deal them into shards with about equal numbers of graphs."""
 
 from pathlib import Path
 

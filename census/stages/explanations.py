@@ -1,4 +1,4 @@
-"""Writes `explanations` for one size, from its constraints and its ideals."""
+"""Write `explanations` for one size, from its constraints and its ideals."""
 
 from collections.abc import Sequence
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Finds a formula for every coefficient of the graphs of degree 1 that the half-trek criterion misses."""
+"""Find a formula for every coefficient of the graphs of degree 1 that the half-trek criterion misses."""
 
 from pathlib import Path
 from typing import Any

@@ -1,4 +1,4 @@
-"""Reads the ideals of one size for the stages that build on them."""
+"""Read the ideals of one size for the stages that build on them."""
 
 from collections.abc import Iterator
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Completes a swept shard of `graphs` with the classes and with the witnesses of odd degrees."""
+"""Complete a swept shard of `graphs` with the classes and with the witnesses of odd degrees."""
 
 from pathlib import Path
 

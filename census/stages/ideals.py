@@ -1,4 +1,4 @@
-"""Computes the vanishing ideals of one shard of the classes of one size."""
+"""Compute the vanishing ideals of one shard of the classes of one size."""
 
 import time
 from pathlib import Path

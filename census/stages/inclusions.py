@@ -1,4 +1,4 @@
-"""Finds the covering relations among the classes of one size."""
+"""Find the covering relations among the classes of one size."""
 
 from pathlib import Path
 

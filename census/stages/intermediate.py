@@ -1,4 +1,4 @@
-"""The tables that pass between the first stages and are not published."""
+"""These tables pass between the first stages and are not published."""
 
 from census.store.schema import Column, Table
 from census.store.tables.graphs import CLASS_ID, GRAPH_ID

@@ -1,4 +1,4 @@
-"""Runs a stage as a command: `python -m census.stages.NAME`, with the arguments of its `run`."""
+"""Run a stage as a command: `python -m census.stages.NAME`, with the arguments of its `run`."""
 
 import faulthandler
 import gc

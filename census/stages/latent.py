@@ -1,4 +1,4 @@
-"""Describes one shard of the graphs with latent factors on some number of observed nodes."""
+"""Describe one shard of the graphs with latent factors on some number of observed nodes."""
 
 from functools import cache
 from itertools import combinations

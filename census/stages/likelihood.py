@@ -1,4 +1,4 @@
-"""Writes `likelihood` for a share of one size's classes."""
+"""Write `likelihood` for a share of one size's classes."""
 
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,7 @@ from census.stages import job
 from census.store.shards import read_shards, write_shard
 from census.store.tables.likelihood import LIKELIHOOD
 
-# The number of critical points of a component at which the search gives up. The cost grows with its cube.
+# The search gives up at this many critical points of a component. The cost grows with their cube.
 FULL_REACH = 1500
 CYCLIC_REACH = 200
 QUICK_REACH = 40

@@ -1,4 +1,4 @@
-"""Reads some members of each class, in the class's labels, for the stages that compute from a member."""
+"""Read some members of each class, in the class's labels, for the stages that compute from a member."""
 
 from collections import defaultdict
 from collections.abc import Collection

@@ -1,4 +1,4 @@
-"""Counts the values of every parameter, for one shard of graphs."""
+"""Count the values of every parameter, for one shard of graphs."""
 
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from census.store.tables.parameters import DIGIT_ZERO, PARAMETER_DEGREES
 
 
 def _text(values: np.ndarray, start: np.ndarray, stop: np.ndarray) -> pa.Array:
-    """The characters of values[i, start[i]:stop[i]], a string for each i."""
+    """Return the characters of values[i, start[i]:stop[i]], a string for each i."""
     columns = np.arange(values.shape[1])
     kept = values[(start[:, None] <= columns) & (columns < stop[:, None])] + DIGIT_ZERO
     if kept.max(initial=0) > 127:

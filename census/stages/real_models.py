@@ -1,4 +1,4 @@
-"""Decides how much of its variety each model of one size fills, and which graphs have the same model."""
+"""Decide how much of its variety each model of one size fills, and which graphs have the same model."""
 
 from collections import defaultdict
 from functools import cache
@@ -26,12 +26,12 @@ from census.store.tables import real_models as tables
 from census.store.tables.existence import EXPLICIT, SUBGRAPH
 from census.store.tables.graphs import permutation_images, permutation_text
 
-# The graphs of a class from which the points of its variety are drawn.
+# The points of a variety are drawn from this many graphs of its class.
 SAMPLED_MEMBERS = 200
 
 
 class _KnownExtents:
-    """The graphs of one size, and what is known of their models so far. Graphs are positions in `ids`."""
+    """This holds the graphs of one size and what is known of their models so far. Graphs are positions in `ids`."""
 
     def __init__(self, n: int, graphs: list[Path], classes: Path) -> None:
         def column(name: str, kind: Any) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Solves fibres of the graphs of degree 2 or more at rational points, and finds witnesses at odd degree."""
+"""Solve fibres of the graphs of degree 2 or more at rational points, and find witnesses at odd degree."""
 
 from pathlib import Path
 from typing import Any

@@ -1,4 +1,4 @@
-"""Decides which classes of one size are smooth among the positive definite matrices."""
+"""Decide which classes of one size are smooth among the positive definite matrices."""
 
 import time
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Writes the flags and the ranks of one shard of the classes on 6 nodes."""
+"""Write the flags and the ranks of one shard of the classes on 6 nodes."""
 
 from collections.abc import Mapping
 from math import factorial

@@ -1,4 +1,4 @@
-"""Writes `explanations` for one shard of the classes on 6 nodes, as far as they follow without the ideals."""
+"""Write `explanations` for one shard of the classes on 6 nodes, as far as they follow without the ideals."""
 
 from functools import cache
 from pathlib import Path

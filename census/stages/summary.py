@@ -1,4 +1,4 @@
-"""Counts the graphs of one size by their properties, and sets the inconclusive ones on 6 nodes apart."""
+"""Count the graphs of one size by their properties, and set the inconclusive ones on 6 nodes apart."""
 
 from math import factorial
 from pathlib import Path

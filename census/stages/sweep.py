@@ -1,4 +1,4 @@
-"""Computes one shard of `graphs`, all but the classes and the witnesses of odd degrees."""
+"""Compute one shard of `graphs`, all but the classes and the witnesses of odd degrees."""
 
 from pathlib import Path
 

@@ -1,1 +1,1 @@
-"""The census on disk: schema, Parquet files, manifest and views."""
+"""This package keeps the census on disk: its schema, Parquet files, manifest and views."""

@@ -1,4 +1,4 @@
-"""Writing a file so that it is either whole or absent, and telling whether it has changed since."""
+"""Write a file so that it is either whole or absent, and tell whether it has changed since."""
 
 import hashlib
 import os

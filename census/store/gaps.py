@@ -1,4 +1,4 @@
-"""Notes for a query about graphs that the census has not gone through, so that 0 is not taken for their count."""
+"""Add a note to a query about graphs that the census has not gone through, so that 0 is not taken for their count."""
 
 import re
 from contextlib import suppress

@@ -1,16 +1,16 @@
-"""Conditions on every row of a relation, for the checks. Each mapping's keys say what is wrong with a row."""
+"""Test conditions on every row of a relation, for the checks. Each mapping's keys say what is wrong with a row."""
 
 from collections.abc import Iterator, Mapping
 
 from census.graph.label import LARGEST_CLASSIFIED
 from census.store.reader import Census
 
-# The classes that have a row in every table of classes. Those on 6 nodes have only a few.
+# These classes have a row in every table of classes. Those on 6 nodes have only a few.
 SMALL_CLASSES = f"(FROM classes WHERE nodes <= {LARGEST_CLASSIFIED}) classes"
 
 
 class Unchecked(str):
-    """What a check yields for values that it could not recompute. It names their column as `table.column`."""
+    """A check yields this for values that it could not recompute. It names their column as `table.column`."""
 
 
 def first_faults(census: Census, source: str, faults: Mapping[str, str], key: str = "id") -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""The manifest: what a census holds, what made it, and the checksums of its files."""
+"""The manifest says what a census holds and what made it, and has the checksums of its files."""
 
 import json
 from dataclasses import asdict, dataclass
@@ -15,12 +15,12 @@ VIEWS = "views.sql"
 
 
 class UnknownFormat(CensusError):
-    """A census that another version of this program wrote."""
+    """Another version of this program wrote the census."""
 
 
 @dataclass(frozen=True)
 class Receipt:
-    """What a shard held when it was written. `first` and `last` are its extreme keys."""
+    """A receipt says what a shard held when it was written. `first` and `last` are its extreme keys."""
 
     table: str
     rows: int
@@ -40,7 +40,7 @@ def read_receipt(shard: Path) -> Receipt:
 
 @dataclass(frozen=True)
 class Part(Receipt):
-    """A published shard. `name` is its node count, then its number among the shards of that size."""
+    """A part is a published shard. `name` is its node count, then its number among the shards of that size."""
 
     name: str
 

@@ -1,4 +1,4 @@
-"""The saved queries: the files in `queries/`, each opening with the question that it answers."""
+"""The saved queries are the files in `queries/`. Each opens with the question that it answers."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Seeded samples of a census's rows, for checks that recompute."""
+"""Draw seeded samples of a census's rows, for checks that recompute."""
 
 from census.store.reader import Census, Row
 

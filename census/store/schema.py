@@ -1,4 +1,4 @@
-"""The terms in which `store.tables` defines the schema. Files, views and the schema page all come from it."""
+"""`store.tables` defines the schema in these terms. Files, views and the schema page all come from it."""
 
 import importlib
 import pkgutil
@@ -10,7 +10,7 @@ from census.store import tables
 
 
 class Basis(StrEnum):
-    """On what grounds a value holds."""
+    """A value holds on one of these grounds."""
 
     PROVED = "proved"
     PROBABILISTIC = "probabilistic"
@@ -34,7 +34,7 @@ class Column:
 
 @dataclass(frozen=True)
 class Table:
-    """Parquet files, sorted by the first column, an integer key; and a view of the same name over them.
+    """A table is Parquet files, sorted by the integer key in the first column, and a view of its name over them.
 
     `covers` says which graphs or classes have rows. A table that `deepens` has more answers on 5 or more
     nodes in a deep build.

@@ -1,4 +1,4 @@
-"""Parquet shards: the files that stages write and read."""
+"""Stages write and read their Parquet files, the shards, through these functions."""
 
 import hashlib
 import json

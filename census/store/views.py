@@ -1,4 +1,4 @@
-"""The SQL that turns a census's Parquet files into its views."""
+"""Write the SQL that turns a census's Parquet files into its views."""
 
 from collections.abc import Iterable
 from pathlib import Path

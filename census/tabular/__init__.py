@@ -1,1 +1,1 @@
-"""The one reader of tables and data files."""
+"""This package is the one reader of tables and data files."""

@@ -1,4 +1,4 @@
-"""Opens a table: delimited text, a workbook, an SPSS, Stata or Parquet file, or columns in memory."""
+"""Open a table: delimited text, a workbook, an SPSS, Stata or Parquet file, or columns in memory."""
 
 import csv
 import io

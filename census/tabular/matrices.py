@@ -1,4 +1,4 @@
-"""Covariance and correlation matrices as papers and programs print them, with their SDs, means and sample size.
+"""Read covariance and correlation matrices as papers and programs print them, with their SDs, means and sample size.
 
 Numbers are kept exact, as fractions.
 """
@@ -74,7 +74,7 @@ def with_named_columns(sheet: Sheet) -> Sheet:
 
 
 class _Layout:
-    """Sorts a table's rows into those of variables and those of statistics, each cut down to the variables' cells."""
+    """This sorts a table's rows into those of variables and of statistics, and cuts each to the variables' cells."""
 
     def __init__(self, sheet: Sheet, names: Sequence[str]) -> None:
         self.sheet, self.names, self.columns = sheet, names, columns_of(sheet.header, names)

@@ -1,4 +1,4 @@
-"""Codes such as 999 that stand for a missing value: those that the user declares, and those that look like one."""
+"""Find codes such as 999 that stand for a missing value: those that the user declares, and those that look like one."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence

@@ -1,4 +1,4 @@
-"""Numbers as people write them: with a decimal point or comma, and with or without groups of thousands."""
+"""Read numbers as people write them: with a decimal point or comma, and with or without groups of thousands."""
 
 import re
 from collections.abc import Iterable, Sequence

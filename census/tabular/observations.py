@@ -1,4 +1,4 @@
-"""Observations: a row for each case. They become an array with NaN for each missing value."""
+"""Read observations, a row for each case, into an array with NaN for each missing value."""
 
 import re
 import unicodedata

@@ -1,4 +1,4 @@
-"""Delimited text as people save it, with any separator and with titles, empty rows and comments.
+"""Read delimited text as people save it, with any separator and with titles, empty rows and comments.
 
 Only the caller knows what its header looks like, so it chooses among `possible_sheets`.
 """

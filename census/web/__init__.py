@@ -1,1 +1,1 @@
-"""The explorer and the HTTP API. They show results, and hold no mathematics."""
+"""This package serves the explorer and the HTTP API. They show results, and hold no mathematics."""

@@ -1,4 +1,4 @@
-"""Comparing two models and fitting one, as the server's workers do it. Each gives JSON, or HTML for a page."""
+"""Compare two models or fit one, in the server's workers. Each function gives JSON, or HTML for a page."""
 
 from io import BytesIO
 from typing import Any

@@ -1,4 +1,4 @@
-"""The HTTP API."""
+"""These routes make up the HTTP API."""
 
 from collections.abc import Iterable
 from typing import Annotated, Any, Literal
@@ -20,7 +20,7 @@ class Refusal(BaseModel):
 
 
 class Reading(BaseModel):
-    """How a model's text is read. The fields after `format` are the arguments of lavaan's `sem()`."""
+    """These fields say how a model's text is read. Those after `format` are the arguments of lavaan's `sem()`."""
 
     format: str | None = Field(None, description="The text's format, if it is not to be detected.")
     growth: bool = False

@@ -1,4 +1,4 @@
-"""The application: its routes, its guards and its answers to failures."""
+"""Put the application together from its routes, its guards and its answers to failures."""
 
 import asyncio
 import mimetypes

@@ -1,4 +1,4 @@
-"""Small pictures of graphs and classes, each a link to its page."""
+"""Draw small pictures of graphs and classes, each a link to its page."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""What the explorer asks the server for: a drawing after an edit, a report, and an export."""
+"""Answer the explorer's requests for a drawing after an edit, a report, and an export."""
 
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal
@@ -50,7 +50,7 @@ _OR_EMPTY = BeforeValidator(lambda text: text or "{}")
 
 
 class State(BaseModel):
-    """The fields of the explorer's form. `roles` and `places` are what the user has marked and moved in the drawing."""
+    """These are the fields of the explorer's form. `roles` and `places` are what the user has marked and moved."""
 
     graph: Annotated[str, AfterValidator(lambda text: text.replace("\r\n", "\n"))] = ""
     effect: str = ""
@@ -59,7 +59,7 @@ class State(BaseModel):
 
 
 class Mark(BaseModel):
-    """The part of a lookup's parameter that styles its edge."""
+    """This part of a lookup's parameter styles its edge."""
 
     kind: str
     nodes: tuple[str, str]

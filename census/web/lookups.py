@@ -1,4 +1,4 @@
-"""Lookups as the server's workers make them."""
+"""The server's workers make their lookups with these functions."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ class _NoWorker(Worker):
 
 @dataclass(frozen=True)
 class Site:
-    """What a worker needs to know of the server."""
+    """A worker needs to know this much of the server."""
 
     directory: Path
     scratch: Path | None
@@ -48,7 +48,7 @@ class Site:
 
 
 class Asked(NamedTuple):
-    """The arguments of a lookup."""
+    """These are the arguments of a lookup."""
 
     text: str
     reading: ReadOptions = DEFAULTS

@@ -1,4 +1,4 @@
-"""Pages about the census as a whole: the manual, what is covered, and how to cite it."""
+"""Make the pages about the census as a whole: the manual, what is covered, and how to cite it."""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The permanent pages of graphs and classes."""
+"""Make the permanent pages of graphs and classes."""
 
 from collections.abc import Iterator
 

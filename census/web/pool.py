@@ -1,4 +1,4 @@
-"""A fixed number of processes with a bounded queue, so that costly requests cannot pile up or stall the server."""
+"""Keep a fixed number of processes with a bounded queue, so that costly requests cannot pile up or stall the server."""
 
 import asyncio
 from collections.abc import Callable, Iterator
@@ -45,7 +45,7 @@ class Pool:
             self._idle.append(busy.pop())
 
     async def run(self, function: Callable[..., Result], *arguments: Any) -> Result:
-        """Call a module-level function in a worker. Raises Overloaded, or LimitReached if the worker was killed.
+        """Call a module-level function in a worker. Raise Overloaded, or LimitReached if the worker was killed.
 
         Cancelling the call takes it off the queue. A worker that has begun it is killed, unless it ends soon.
         """

@@ -1,4 +1,4 @@
-"""The templates. They escape all text; only pictures and documents, which escape their own, are markup."""
+"""Fill in the templates. They escape all text; only pictures and documents, which escape their own, are markup."""
 
 from dataclasses import is_dataclass, replace
 from typing import Any

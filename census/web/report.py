@@ -1,4 +1,4 @@
-"""A lookup's documents, divided as the pages show them."""
+"""Divide a lookup's documents as the pages show them."""
 
 from dataclasses import replace
 from typing import Any, NamedTuple

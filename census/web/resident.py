@@ -1,4 +1,4 @@
-"""A census whose rows are held in memory: reading one from Parquet takes milliseconds, too long for a server.
+"""Hold a census's rows in memory, since reading one from Parquet takes milliseconds, too long for a server.
 
 The server unpacks the tables once into a file without a name, which the system frees however the server ends.
 Its workers map that file, and so share one copy.
@@ -71,7 +71,7 @@ def unpack(census: Census, scratch: IO[bytes]) -> None:
 
 
 class _Block:
-    """Rows in the order of their first column."""
+    """A block holds rows in the order of their first column."""
 
     def __init__(self, batch: pa.RecordBatch) -> None:
         self.columns = dict(zip(batch.schema.names, batch.columns, strict=True))

@@ -1,4 +1,4 @@
-"""The addresses of the pages. Those that read the census are made in a worker."""
+"""Give the pages their addresses. Those that read the census are made in a worker."""
 
 import re
 from typing import Annotated, Any, Self
@@ -26,7 +26,7 @@ router = APIRouter(include_in_schema=False, default_response_class=HTMLResponse)
 
 
 class _Page(dict[str, Any]):
-    """A template's values. A failure while they are computed is shown on the page, beside what the user has typed."""
+    """This holds a template's values. A failure in computing them is shown beside what the user has typed."""
 
     def __init__(self, template: str, service: Service, **values: Any) -> None:
         super().__init__(values)

@@ -1,4 +1,4 @@
-"""A visitor's SQL: one SELECT, on a connection of its own that can read the census and nothing else.
+"""Run a visitor's SQL: one SELECT, on a connection of its own that can read the census and nothing else.
 
 Two guards stand apart. The query's parse tree may hold only known kinds of node. And DuckDB has no access to the
 disk: it reads the tables through a file system of ours, which cannot write and has none of the server's paths.
@@ -54,14 +54,14 @@ _SETTING_READERS = {"current_setting", "pg_settings"}
 
 
 class _Address(type(Path())):  # type: ignore[misc]
-    """A path that the SQL of a view spells as an address in `_ReadOnlyFiles`. Python 3.11 cannot extend `Path`."""
+    """The SQL of a view spells this path as an address in `_ReadOnlyFiles`. Python 3.11 cannot extend `Path`."""
 
     def as_posix(self) -> str:
         return f"{_ReadOnlyFiles.protocol}://{self.parent.name}/{self.name}"
 
 
 class _ReadOnlyFiles(AbstractFileSystem):
-    """The given files and no others. The base class has no way to move or delete one."""
+    """This offers the given files and no others. The base class has no way to move or delete one."""
 
     protocol = "census"
     cachable = False

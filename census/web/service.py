@@ -1,4 +1,4 @@
-"""Where each request runs. The server's own process only passes requests on, so nothing can stall it."""
+"""Decide where each request runs. The server's own process only passes requests on, so nothing can stall it."""
 
 import os
 from contextlib import suppress

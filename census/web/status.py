@@ -1,4 +1,4 @@
-"""Failures as HTTP statuses and messages."""
+"""Turn failures into HTTP statuses and messages."""
 
 import sys
 from pathlib import Path

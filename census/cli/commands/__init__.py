@@ -1,1 +1,1 @@
-"""A module for each command: parse, call, print."""
+"""Each module here is one command, which parses its arguments, calls a function and prints the result."""

@@ -26,7 +26,8 @@ def command(
     from census.web.service import Service
 
     with socket.create_server(("127.0.0.1", port)) as listener:
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # asyncio leaves it off on a given socket
+        # asyncio leaves this option off on a socket that it is given.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         app = create_app(Service(data, timeout, workers), allow_host or ())
         print(f"Serving http://127.0.0.1:{listener.getsockname()[1]} (Ctrl+C stops it)", file=sys.stderr, flush=True)
         config = uvicorn.Config(

@@ -1,1 +1,1 @@
-"""Formulas for the parameters of a model, in its covariances."""
+"""This package writes the parameters of a mixed graph as formulas in its covariances."""

@@ -1,4 +1,4 @@
-"""The formulas that have been found, each checked at a point that the search never saw."""
+"""Keep the formulas that have been found, and check each at a point that the search never saw."""
 
 from collections import defaultdict
 from collections.abc import Sequence

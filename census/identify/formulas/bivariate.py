@@ -1,4 +1,4 @@
-"""Elimination with two unknowns, for the few coefficients that one does not reach: by a Macaulay matrix.
+"""Eliminate with two unknowns, by a Macaulay matrix, for the few coefficients that one unknown does not reach.
 
 The second unknown is a power of the first, too high to be confused with the others (Kronecker's substitution).
 So polynomials in both are lists of coefficients, as those in one are.

@@ -1,4 +1,4 @@
-"""Formulas for the identified coefficients, by the plainest method that reaches each.
+"""Find formulas for the identified coefficients, by the plainest method that reaches each.
 
 The methods, in order: regression, back doors and instruments; half-trek sets; linear equations with any
 instruments; trek separation; and elimination. After each success the plainer ones get another turn.
@@ -34,21 +34,21 @@ MAX_UNKNOWNS = 60
 SHORT_ENOUGH = 200
 CHOICES = 4
 
-# Formulas that elimination gave before, by edge, in the graph's own labels. They are read only if needed.
+# This reads, only if needed, the formulas that elimination gave before, by edge and in the graph's own labels.
 Stored = Callable[[], Mapping[Edge, Formula]]
 
 
 class CoefficientSearch:
-    """Finds the coefficients' formulas. `degrees` has the number of values of each, or None for infinitely many."""
+    """This finds formulas. `degrees` has each coefficient's number of values, or None for infinitely many."""
 
     def __init__(self, point: FormulaPoint, degrees: Mapping[Edge, int | None], stored: Stored = dict) -> None:
         self.point, self.graph, self.degrees, self._stored = point, point.graph, degrees, stored
         self.answers = Answers(point)
-        # For each node, the parents whose coefficients are identified and have no formula yet.
+        # This has for each node the parents whose coefficients are identified and have no formula yet.
         self.wanted = [0] * self.graph.n
         for (tail, head), degree in degrees.items():
             self.wanted[head] |= (degree == 1) << tail
-        # The heads of the coefficients whose formulas are too large.
+        # These are the heads of the coefficients whose formulas are too large.
         self.left_out = 0
         self.eliminated: list[Edge] = []
         # Each node less the effects of its known parents.

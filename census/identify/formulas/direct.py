@@ -1,4 +1,4 @@
-"""Formulas in the covariances of residuals, built straight as trees.
+"""Write formulas in the covariances of residuals straight as trees.
 
 Nearly all formulas of a large model are such a covariance or a ratio of two minors of them. Nothing is derived from
 them, so they need no `Expression`. Each part is made in one pass, as its tree and its values at two points: that at
@@ -32,7 +32,7 @@ _new: Any = tuple.__new__
 
 
 class Written(NamedTuple):
-    """A formula with its length in characters, and the values of its numerator and denominator at the fresh point."""
+    """A formula comes with its length, and the values of its numerator and denominator at the fresh point."""
 
     tree: Tree
     length: int

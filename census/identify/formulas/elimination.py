@@ -1,4 +1,4 @@
-"""Coefficients that no linear equation reaches.
+"""Solve for the coefficients that no linear equation reaches.
 
 Take one of them as the unknown x. Linear equations then give others as rational functions of x, and the
 equations that are left over are polynomials in x. Their greatest common divisor, rid of the roots that are no

@@ -1,4 +1,4 @@
-"""Polynomials that stay unexpanded, share their parts, and know their value at a random point of the model.
+"""These polynomials stay unexpanded, share their parts, and know their value at a random point of the model.
 
 The value tells which parts vanish on the model, and those are dropped as they are made. It is an element of a
 prime field, or a polynomial over that field if the expression involves the one `UNKNOWN`.
@@ -45,7 +45,7 @@ Term = tuple[int, tuple[Expression, ...]]
 
 
 class Sum(Expression):
-    """A sum of products with integer coefficients. Only `total` makes one."""
+    """This is a sum of products with integer coefficients. Only `total` makes one."""
 
     __slots__ = ("terms",)
 
@@ -54,7 +54,7 @@ class Sum(Expression):
 
 
 class Determinant(Expression):
-    """A determinant that is too large to write out as a sum of products."""
+    """This determinant is too large to write out as a sum of products."""
 
     __slots__ = ("rows",)
 
@@ -131,7 +131,7 @@ def laplace_terms(columns: tuple[int, ...]) -> list[tuple[int, tuple[int, ...], 
 
 
 class Minors:
-    """The written-out minors of a matrix."""
+    """This writes out the minors of a matrix, and keeps them."""
 
     def __init__(self, rows: Sequence[Sequence[Expression]]) -> None:
         self._rows = rows

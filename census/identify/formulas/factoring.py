@@ -1,4 +1,4 @@
-"""Small polynomials multiplied out by FLINT, to rid them of factors whose roots are no parameter values."""
+"""Multiply small polynomials out in FLINT, to rid them of factors whose roots are no parameter values."""
 
 from math import prod
 from typing import Any

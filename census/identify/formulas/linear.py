@@ -1,4 +1,4 @@
-"""Linear equations for the coefficients into a node, from combinations that are uncorrelated with its error.
+"""Draw linear equations for the coefficients into a node from combinations that are uncorrelated with its error.
 
 The error of v is X_v less the effects of its parents. Each instrument confines it to a smaller affine space, and
 the combinations that span such a space can be instruments for other nodes in turn. With variables and residuals

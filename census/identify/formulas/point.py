@@ -1,4 +1,4 @@
-"""A random point of a model modulo a prime, and linear combinations of its variables."""
+"""Formulas are sought at a random point of a model modulo a prime, from linear combinations of its variables."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -18,7 +18,7 @@ from census.work_limit import WorkLimit
 
 
 class FormulaPoint(GenericPoint):
-    """A random point that also makes the symbols of formulas, in which node v has the number labels[v].
+    """This random point also makes the symbols of formulas, in which node v has the number labels[v].
 
     `work` limits the field operations and written terms, each of which takes about half a microsecond.
     """
@@ -83,7 +83,7 @@ class FormulaPoint(GenericPoint):
 
 
 class Combination(ABC):
-    """The linear combination Σ weights[k] · X_k, which was derived from the variable `node`.
+    """This is the linear combination Σ weights[k] · X_k, which was derived from the variable `node`.
 
     Formulas for the weights are written only on demand. `cost` estimates their degree in the unknown and their size.
     """
@@ -135,7 +135,7 @@ class Combination(ABC):
 
 
 class Derived(Combination):
-    """A linear combination of other combinations. Calling `write` gives the formulas of its weights."""
+    """This is a linear combination of other combinations. Calling `write` gives the formulas of its weights."""
 
     def __init__(
         self,
@@ -158,7 +158,7 @@ class Derived(Combination):
 
 
 class Residual(Combination):
-    """A variable less the effects of its parents `known`, and so the variable itself if there are none.
+    """A residual is a variable less the effects of its parents `known`, or the variable itself if there are none.
 
     `unknowns` maps a known parent to an expression that stands in the place of its coefficient.
     """

@@ -1,4 +1,4 @@
-"""The equations that are left once some coefficients stand as unknowns, and linear equations give others in them."""
+"""Find the equations that are left once some coefficients stand as unknowns, and linear equations give others."""
 
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from census.kernels.bits import members
 
 
 class Setting(NamedTuple):
-    """The state of a search: each node's residual, the `pool` of instruments, and the mixed component to work in."""
+    """A search has reached these residuals and this `pool` of instruments, and works in the mixed component `block`."""
 
     point: FormulaPoint
     residuals: list[Residual]

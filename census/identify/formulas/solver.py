@@ -1,4 +1,4 @@
-"""Formulas and polynomials for the parameters and total effects of a model."""
+"""Find formulas and polynomials for the parameters and total effects of a model."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -29,7 +29,7 @@ MAX_SEARCHED_NODES = 6
 
 
 class Solver:
-    """Seeks formulas in stages, the cheapest first. `effort` multiplies the limit on each stage's work.
+    """This seeks formulas in stages, the cheapest first. `effort` multiplies the limit on each stage's work.
 
     `degrees` has the number of values (None for infinitely many) of every coefficient and each wanted entry of Ω.
     In the symbols of a formula, node v has the number labels[v].

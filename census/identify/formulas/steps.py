@@ -1,4 +1,4 @@
-"""The order in which instruments give the coefficients into a node, so that each formula has the fewest equations."""
+"""Order the coefficients into a node so that each one's formula needs the fewest instruments."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import compress

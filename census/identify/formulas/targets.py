@@ -1,4 +1,4 @@
-"""The quantities that get formulas, each as a ratio in the weights of the nodes' errors.
+"""These quantities get formulas. Each is a ratio in the weights of the nodes' errors.
 
 The error of v is given as a combination of variables, up to a factor: its weight on X_v stands for 1, and its
 weight on a parent for minus the coefficient.
@@ -66,7 +66,7 @@ class ErrorCovariance:
 
 @dataclass(frozen=True)
 class TotalEffect:
-    """The change in `outcome` when an intervention raises `cause` by 1: paths that return to the cause are cut."""
+    """This is the change in `outcome` when an intervention raises `cause` by 1. Paths back to the cause are cut."""
 
     cause: int
     outcome: int

@@ -1,4 +1,4 @@
-"""The reasons for which a coefficient or an effect is identified that applied statisticians know by name."""
+"""Find the reasons for a coefficient's or an effect's identification that applied statisticians know by name."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -27,7 +27,7 @@ NEARBY = 30
 
 
 class Reason(NamedTuple):
-    """Why a quantity is identified. `given` is adjusted for; a regression is on all parents of the head."""
+    """This says why a quantity is identified. `given` is adjusted for; a regression is on all parents of the head."""
 
     name: str
     instruments: tuple[int, ...] = ()

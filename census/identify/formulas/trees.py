@@ -1,4 +1,4 @@
-"""Expressions as the trees that results hold, and back. A deeply nested formula names its shared parts."""
+"""Turn expressions into the trees that results hold, and back. A deeply nested formula names its shared parts."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator

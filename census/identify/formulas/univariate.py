@@ -1,4 +1,4 @@
-"""Polynomials in the one unknown, whose coefficients are expressions: elimination by Sylvester's matrices."""
+"""Eliminate the one unknown from polynomials whose coefficients are expressions, by Sylvester's matrices."""
 
 from collections.abc import Sequence
 

@@ -1,1 +1,1 @@
-"""Identification of any model: with latent variables, fixed values, equalities, means and groups."""
+"""This package identifies any model: with latent variables, fixed values, equalities, means and groups."""

@@ -1,4 +1,4 @@
-"""Changes to a model that can identify it."""
+"""Make the changes to a model that can identify it."""
 
 from collections.abc import Iterable
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The equations that the parameters of a model meet on the fibre through one point.
+"""Write the equations that the parameters of a model meet on the fibre through one point.
 
 The covariances and means that involve a latent variable are unknowns beside the parameters. Write e_v for the error
 of v, which is X_v less its parents times their coefficients. Then there are three kinds of equation:
@@ -18,12 +18,12 @@ from census.graph.structure import closure, reverse, union_over
 from census.identify.general.point import ModelPoint
 from census.kernels.bits import mask_of, members
 
-# A sign and the unknowns that it multiplies.
+# A term is a sign and the unknowns that it multiplies.
 Term = tuple[int, tuple[int, ...]]
 
 
 class Equation(NamedTuple):
-    """The equation of e_head with X_other, or with e_other if `of_errors`. The node n stands for the constant 1."""
+    """This is the equation of e_head with X_other, or with e_other if `of_errors`. Node n stands for the constant 1."""
 
     group: int
     head: int
@@ -32,7 +32,7 @@ class Equation(NamedTuple):
 
 
 class Group:
-    """The cells of one group that are not zero, each as the number of its unknown."""
+    """This holds the cells of one group that are not zero, each as the number of its unknown."""
 
     def __init__(self, n: int, first: int) -> None:
         self.n, self.first = n, first
@@ -41,11 +41,11 @@ class Group:
         self.errors: dict[tuple[int, int], int] = {}
         self.parents: list[int] = []
         self.children: list[int] = []
-        # For each node, the ends of the half-treks from it.
+        # This has for each node the ends of the half-treks from it.
         self.reached: list[int] = []
-        # The values of the covariances, with the means as one more row and column.
+        # These are the values of the covariances, with the means as one more row and column.
         self.moments: list[list[int]] = []
-        # For each node, those whose covariance with it the model forces to be zero.
+        # This has for each node those whose covariance with it the model forces to be zero.
         self.uncorrelated: list[int] = []
 
     def moment(self, a: int, b: int) -> int:
@@ -74,7 +74,7 @@ class Equations:
         self.values = [*map(int, point.values), *point.cell_values]
         affines = point.parametrisation.cells
         uses = Counter(index for affine in affines for index, _ in affine.terms)
-        # The parameters that occur in one equation only, as its right side. That equation binds nothing else.
+        # These parameters occur in one equation only, as its right side. That equation binds nothing else.
         self.absorbing: set[int] = set()
         for position, (cell, (constant, terms)) in enumerate(zip(self.model.cells, affines, strict=True)):
             if constant or terms:

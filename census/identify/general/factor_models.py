@@ -1,4 +1,4 @@
-"""Graphs with latent factors as models, so that the general solver answers for them too."""
+"""Turn graphs with latent factors into models, so that the general solver answers for them too."""
 
 from fractions import Fraction
 

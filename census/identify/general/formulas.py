@@ -1,4 +1,4 @@
-"""Short formulas in the observed moments, from doing the linear steps again with symbols in place of numbers.
+"""Find short formulas in the observed moments, by doing the linear steps again with symbols in place of numbers.
 
 The coordinates of an infinite fibre are set to 1, which a quantity with one value does not notice. A formula is given
 only if it has the quantity's value at the random point, so a step that does not carry over cannot make it wrong.
@@ -34,7 +34,7 @@ class _NotShort(Exception):
 
 @dataclass(slots=True)
 class _Radical:
-    """A rational function in lowest terms and its value. It is multiplied by the square root of each of `roots`."""
+    """This is a rational function in lowest terms, with its value, times the square root of each of `roots`."""
 
     above: Any
     below: Any
@@ -73,7 +73,7 @@ class _Radical:
 
 
 class _Derivation:
-    """The formulas on the way to one quantity."""
+    """This holds the formulas on the way to one quantity."""
 
     def __init__(self, verdict: Verdict, ones: set[int]) -> None:
         self.scales, self.steps, self.equations, self.ones = (

@@ -1,4 +1,4 @@
-"""Draws all linear consequences from the equations of a fibre. For most models they settle every parameter.
+"""Draw all linear consequences from the equations of a fibre. For most models they settle every parameter.
 
 Each unknown is measured from its value at the point that the fibre came from. So no equation has a constant term,
 and an unknown is settled, with one value on the whole fibre, once it is shown to be zero.
@@ -16,7 +16,7 @@ from census.work_limit import WorkLimit
 # A linear form has a coefficient for each unknown, and a polynomial one for each sorted tuple of unknowns.
 Form = dict[int, int]
 SparsePolynomial = dict[tuple[int, ...], int]
-# The equations that a fact was drawn from, or None if they are too many for a short formula.
+# A fact was drawn from these equations. They are None if they are too many for a short formula.
 Sources = frozenset[Equation] | None
 MAX_SOURCES = 8
 
@@ -43,12 +43,12 @@ class LinearSteps:
         self._users: defaultdict[int, set[int]] = defaultdict(set)
         self._step = 0
         n, observed = equations.n, mask_of(equations.model.observed) | 1 << equations.n
-        # For each group and node, the nodes whose covariance with it is settled.
+        # This has for each group and node the nodes whose covariance with it is settled.
         self._known = [
             [zeros | observed * (observed >> node & 1) for node, zeros in enumerate(group.uncorrelated)]
             for group in equations.groups
         ]
-        # The equations that have not been used: for each group and head the nodes y, and then those of the errors.
+        # These equations are still unused: for each group and head the nodes y, and then those of the errors.
         self._rows = [[(1 << n) - 1 & ~reached for reached in group.reached] for group in equations.groups]
         self._of_errors = equations.of_errors()
         number = equations.point.arithmetic.number

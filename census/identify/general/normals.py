@@ -1,4 +1,4 @@
-"""Linear equations from the tangent space of the model, which all points of a generic fibre share.
+"""Draw linear equations from the tangent space of the model, which all points of a generic fibre share.
 
 A vector that is normal to the model at the observed moments is orthogonal to their derivative at every solution. The
 derivative by the edge from a to b is the covariances of a times the total effects of b. Once the latter are settled,

@@ -1,4 +1,4 @@
-"""A random point of a model modulo a prime, and the derivative of the observed moments there."""
+"""Choose a random point of a model modulo a prime, and take the derivative of the observed moments there."""
 
 from collections.abc import Collection, Sequence
 from functools import cached_property
@@ -13,7 +13,7 @@ from census.model.moments import modular, moments_at, slope
 from census.model.parametrisation import Parametrisation, parametrise
 from census.model.table import Model
 
-# A weight for each variable in each group, zero on the latent ones. It stands for uᵀΣu + μ·u, summed over groups.
+# A probe weights each observed variable in each group. It stands for uᵀΣu + μ·u, summed over the groups.
 Probe = Sequence[Sequence[int]]
 
 
@@ -59,7 +59,7 @@ class ModelPoint:
         parameters = range(len(self.values)) if parameters is None else parameters
         if not probes or not parameters:
             return nmod_mat(len(probes), len(parameters), prime)
-        # For each group, the products of the probes with the rows of Σ and of P, and the means.
+        # These hold for each group the products of the probes with the rows of Σ and of P, and the means.
         products, means = [], []
         for index, group in enumerate(self.moments):
             weights = nmod_mat([probe[index] for probe in probes], prime).transpose()

@@ -1,4 +1,4 @@
-"""Linear equations from proxies: variables that stand in for a set of k latent ones.
+"""Draw linear equations from proxies, which are variables that stand in for a set of k latent ones.
 
 Let the variables Z depend on the latent set F, and let the variables Y be uncorrelated with their errors. Then the
 covariances between Y and Z, less what is settled, are Σ[Y, F] Λ[F, Z]. Where that block is settled and has rank k, any
@@ -16,7 +16,7 @@ from census.identify.general.equations import Equations, Group
 from census.kernels.bits import mask_of, members
 from census.work_limit import WorkLimit
 
-# How many choices of k proxies and k instruments are made for one set, and the most unions of sets that are tried.
+# One set gets this many choices of k proxies and k instruments, and at most this many sets are tried.
 ATTEMPTS, MAX_SETS = 4, 256
 
 
@@ -44,7 +44,7 @@ def proxy_equations(
 ) -> Iterator[dict[int, int]]:
     """Yield linear forms that vanish on the fibre. known[v] has the nodes whose covariance with v is settled."""
     group, prime, factors = equations.groups[index], equations.point.prime, list(members(latent))
-    # For each variable that depends on the set, those that can serve as its instruments.
+    # Each variable that depends on the set has those that can serve as its instruments.
     instruments = {}
     for head in {head for factor in factors for head in members(group.children[factor])}:
         rows = (1 << group.n) - 1 & known[head] & ~group.reached[head]

@@ -1,4 +1,4 @@
-"""Functions of a model's cells: how they move along the fibre, and how many values they take on it.
+"""Find how a function of a model's cells moves along the fibre, and how many values it takes there.
 
 Both come from evaluating the function on matrices that commute. For the derivative, a number v with the rate r is the
 matrix [[v, r], [0, v]]. For the values, the matrices are those by which the parameters act on the solutions.
@@ -27,7 +27,7 @@ MAX_ORDER = 512
 
 
 class Numbers(Protocol):
-    """What a quantity needs of a type of number, beside + - and *."""
+    """A quantity needs these operations of a type of number, beside + - and *."""
 
     def number(self, value: Fraction) -> Any: ...
 
@@ -120,7 +120,7 @@ def _halves(exponent: Expression) -> int | None:
 
 
 class Matrices:
-    """Matrices of one order that commute. Of a function that is not rational only the derivative is known."""
+    """These numbers are commuting matrices of one order. Of an irrational function only the derivative is known."""
 
     def __init__(self, order: int, prime: int, are_derivatives: bool = False) -> None:
         self.order, self.prime, self.are_derivatives = order, prime, are_derivatives

@@ -1,4 +1,4 @@
-"""Why a model is not identified, in terms of its variables.
+"""Say why a model is not identified, in terms of its variables.
 
 The directions of the fibre fall into blocks that move separate cells. Ranks find the blocks, so the cells of a reason
 are exact. Its kind names the pattern in the diagram that those cells form.

@@ -1,4 +1,4 @@
-"""The smallest sets of changes that identify a model. Each set is checked on the model that it gives.
+"""Find the smallest sets of changes that identify a model. Each set is checked on the model that it gives.
 
 A constraint removes one parameter, so it takes as many constraints as the fibre has dimensions, and each must stop a
 direction that the others leave. Ranks propose such sets. A new variable can do the work of several constraints.
@@ -19,7 +19,7 @@ from census.identify.general.verdict import Verdict
 from census.kernels.field import PRIME
 from census.model.table import Model
 
-# The most repairs of one kind that are listed, and the most that are tried.
+# At most this many repairs of one kind are listed, and this many are tried.
 LISTED, TRIED = 2, 6
 # A check of a model with n variables in each of g groups counts as g n² + OVERHEAD of work. WORK takes about 0.2 s.
 WORK, OVERHEAD = 100_000, 1_000
@@ -100,7 +100,7 @@ class _RepairSearch:
     def __init__(self, verdict: Verdict, effort: float) -> None:
         model = self.model = verdict.model
         self.verdict, self.work_left = verdict, WORK * effort
-        # The cells to identify, if not all.
+        # These cells are to be identified. An empty list stands for all.
         self.aim: list[int] = []
         if model.latent and not any(cell.loading for cell in model.cells):
             edges, answer = effects_among_observed(verdict)

@@ -1,4 +1,4 @@
-"""Changes of the sign and the scale of latent variables, which leave the observed moments as they are.
+"""Find the changes of the signs and scales of latent variables that leave the observed moments as they are.
 
 A factor that is scaled by its variance has loadings that are square roots. Scaled by a loading instead, it has linear
 equations and half as many solutions. So each such factor gets a marker, a loading that is set to 1, and its fixed

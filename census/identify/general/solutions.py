@@ -1,4 +1,4 @@
-"""The points of a finite fibre, from the equations that linear steps leave.
+"""Find the points of a finite fibre, from the equations that linear steps leave.
 
 The equations fall into systems that share no unknown. On the functions on the d solutions of one system, each of its
 unknowns acts as a matrix of order d. Any expression in those matrices has one eigenvalue for each of its values.

@@ -1,4 +1,4 @@
-"""The directions in which the parameters can move while the observed moments stay as they are."""
+"""Find the directions in which the parameters can move while the observed moments stay as they are."""
 
 from collections.abc import Collection
 from dataclasses import dataclass

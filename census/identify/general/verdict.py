@@ -1,4 +1,4 @@
-"""Whether a model and each quantity in it are identified, and in how many ways.
+"""Decide whether a model and each quantity in it are identified, and in how many ways.
 
 All is decided at a random point modulo a prime. Linear steps come first, then the Jacobian of the parameters that they
 leave. An infinite fibre is cut down to finitely many points by fixing its coordinates, which leaves the number of
@@ -34,7 +34,7 @@ QUICK_WORK = 400_000
 
 
 class Answer(NamedTuple):
-    """Whether a quantity has finitely many values, how many, and how many up to sign. None: undecided or infinite."""
+    """This says if a quantity has finitely many values, how many, and how many up to sign. None is open or infinite."""
 
     finite: bool | None
     degree: int | None = None

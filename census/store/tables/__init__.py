@@ -1,1 +1,1 @@
-"""The schema: every table and view, a module for each group."""
+"""Each module here defines one group of the schema's tables and views."""

@@ -1,4 +1,4 @@
-"""Coarser equivalences, and what each class's members have in common."""
+"""These tables hold the coarser equivalences, and what each class's members have in common."""
 
 from census.store.schema import Basis, Column, Table, View
 from census.store.tables.graphs import CLASS_ID, NODES, edge_text_sql

@@ -1,4 +1,4 @@
-"""The constraints of each class, and the kinds that explain its ideal."""
+"""These tables hold the constraints of each class, and the kinds that explain its ideal."""
 
 from census.store.schema import Basis, Column, Table, View
 from census.store.tables.graphs import CLASS_ID, edge_text_sql

@@ -1,4 +1,4 @@
-"""What a census covers, and counts that stand in for the sizes too large to carry."""
+"""These tables say what a census covers, and hold counts that stand in for the sizes too large to carry."""
 
 from dataclasses import replace
 
@@ -23,7 +23,7 @@ COMPLETENESS = Table(
     ),
 )
 
-# The tables that a limit on work can leave short: a table with a row for each class or graph, and when it is answered.
+# A limit on work can leave these tables short. Each has the table that shows it, and the condition for an answer.
 ANSWERED = {
     "explanations": ("explanations", "explained_by IS NOT NULL"),
     "extents": ("extents", "extent IS NOT NULL"),

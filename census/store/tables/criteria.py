@@ -1,4 +1,4 @@
-"""What the graphical criteria prove, graph by graph and edge by edge."""
+"""These tables say what the graphical criteria prove, graph by graph and edge by edge."""
 
 from census.criteria.definitions import CRITERIA as DEFINITIONS
 from census.graph.label import LARGEST_WITH_ID, edge_bits
@@ -6,7 +6,7 @@ from census.store.schema import Basis, Column, Table, View
 from census.store.tables.graphs import GRAPH_ID, NODES
 from census.store.tables.parameters import PARAMETERS
 
-# The condition on `graphs` for a row here.
+# The graphs that meet this condition have a row here.
 SPARSE = "2 * (num_directed + num_bidirected) <= nodes * (nodes - 1)"
 _COVERS = "Every graph on up to 5 nodes with at most C(n,2) edges; the others are infinite-to-one."
 

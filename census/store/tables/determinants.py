@@ -1,4 +1,4 @@
-"""Each class's constraints as determinants."""
+"""This table holds each class's constraints as determinants."""
 
 from census.store.schema import Basis, Column, Table
 from census.store.tables.graphs import CLASS_ID, edge_text_sql

@@ -1,4 +1,4 @@
-"""When the maximum likelihood estimate exists."""
+"""These tables say when the maximum likelihood estimate exists."""
 
 from census.graph.label import LARGEST_WITH_ID, edge_bits
 from census.store.schema import Basis, Column, Table, View

@@ -1,4 +1,4 @@
-"""The formulas that take elimination to find."""
+"""This table holds the formulas that take elimination to find."""
 
 from census.store.schema import Basis, Column, Table
 from census.store.tables.graphs import GRAPH_ID

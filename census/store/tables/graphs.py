@@ -1,4 +1,4 @@
-"""Graphs and their algebraic equivalence classes."""
+"""These tables hold the graphs and their algebraic equivalence classes."""
 
 from collections.abc import Sequence
 

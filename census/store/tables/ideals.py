@@ -1,4 +1,4 @@
-"""The vanishing ideal of each class."""
+"""This table holds the vanishing ideal of each class."""
 
 from census.store.schema import Basis, Column, Table
 from census.store.tables.graphs import CLASS_ID

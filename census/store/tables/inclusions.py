@@ -1,4 +1,4 @@
-"""Which models contain which."""
+"""This table says which models contain which."""
 
 from census.store.schema import Basis, Column, Table
 from census.store.tables.graphs import CLASS_ID

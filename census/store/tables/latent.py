@@ -1,4 +1,4 @@
-"""Graphs with latent factors."""
+"""This table holds the graphs with latent factors."""
 
 from census.graph.label import edge_bits, pair_count
 from census.graph.latent import DAG_SIZES, PATTERN_SIZE, SIZE_BIT, most_factors

@@ -1,4 +1,4 @@
-"""Maximum likelihood degrees."""
+"""This table holds the maximum likelihood degrees."""
 
 from census.store.schema import Basis, Column, Table
 from census.store.tables.graphs import CLASS_ID

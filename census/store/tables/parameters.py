@@ -1,4 +1,4 @@
-"""The number of values of each single parameter."""
+"""These tables hold the number of values of each single parameter."""
 
 from census.graph.label import LARGEST_WITH_ID, edge_bits
 from census.store.schema import Basis, Column, Table, View

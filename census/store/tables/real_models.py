@@ -1,4 +1,4 @@
-"""Models over the reals: how much of its variety each fills, and which are the same."""
+"""These tables say how much of its variety each model fills over the reals, and which models are the same."""
 
 from census.store.schema import Basis, Column, Table, View
 from census.store.tables.existence import EXPLICIT, SUBGRAPH

@@ -1,4 +1,4 @@
-"""How many of the solutions that share a covariance matrix are real."""
+"""This table says how many of the solutions that share a covariance matrix are real."""
 
 from census.store.schema import Basis, Column, Table
 from census.store.tables.graphs import GRAPH_ID

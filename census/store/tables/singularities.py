@@ -1,4 +1,4 @@
-"""Where the models are not smooth."""
+"""This table says where the models are not smooth."""
 
 from census.store.schema import Basis, Column, Table
 from census.store.tables.graphs import CLASS_ID

@@ -1,4 +1,4 @@
-"""What stands in for the constraints and the members of the classes on 6 nodes, which are too many to carry."""
+"""This table stands in for the constraints and the members of the classes on 6 nodes, which are too many to carry."""
 
 from census.store.schema import Basis, Column, Table
 from census.store.tables.graphs import CLASS_ID

@@ -1,1 +1,1 @@
-"""The editor's changes to a model, made in the text that the user wrote."""
+"""This package makes the editor's changes to a model in the text that the user wrote."""

@@ -1,4 +1,4 @@
-"""Changing edge text, dagitty and DOT in place. Only the statements that hold a changed edge are written anew."""
+"""Change edge text, dagitty and DOT in place. Only the statements that hold a changed edge are written anew."""
 
 import re
 from collections.abc import Collection

@@ -1,4 +1,4 @@
-"""What a model's text says, by name, so that two texts can be compared whatever their order and syntax."""
+"""List what a model's text says, by name, so that two texts can be compared whatever their order and syntax."""
 
 from collections import defaultdict
 from dataclasses import dataclass, replace

@@ -30,7 +30,7 @@ _PASSES = 6
 
 
 class Edit(BaseModel):
-    """An action on the variable `first`, or on its edge to `second`. `become` takes a model's text as its `value`."""
+    """An edit acts on the variable `first`, or on its edge to `second`. `become` takes a model's text as `value`."""
 
     action: Literal["add", "erase", "rename", "latent", "role", "value", "become"]
     first: str = ""

@@ -1,4 +1,4 @@
-"""Changing lavaan's syntax in place. Only the formulas that hold a changed term are written anew."""
+"""Change lavaan's syntax in place. Only the formulas that hold a changed term are written anew."""
 
 import re
 from collections import defaultdict
