@@ -1,5 +1,6 @@
 """Compiled primitives against FLINT and Python's integers."""
 
+import inspect
 import random
 
 import numba
@@ -52,3 +53,13 @@ def test_machine_code_is_cached_for_one_processor_and_nowhere_else(tmp_path, mon
     assert cache_path(tmp_path).startswith(str(tmp_path / "sem-census"))
     assert cache_path(tmp_path / "file") is None
     assert native._cache_folder(pair_count, ("x86_64", "znver3")) != native._cache_folder(pair_count, ("x86_64", "k8"))
+
+
+def test_numba_still_has_the_private_methods_that_we_override():
+    """If numba renamed one, our version would never be called, and compiling would silently take longer."""
+    from numba.core.codegen import JITCodeLibrary
+
+    from census.kernels.native_callees import _Unfinished
+
+    overridden = [name for name, member in vars(_Unfinished).items() if inspect.isfunction(member)]
+    assert overridden and all(hasattr(JITCodeLibrary, name) for name in overridden)

@@ -108,11 +108,11 @@ def test_a_search_that_gives_up_reports_a_bound():
 
 
 def test_a_point_that_is_never_found_leaves_a_lower_bound(monkeypatch):
-    def explore_and_lose_one(search, patience, explore=count._Search.explore):
+    def explore_and_lose_one(search, patience, explore=count._Monodromy.explore):
         explore(search, patience)
         search.station = Station(search.station.sample, search.station.points[:16], search.station.keys[:16])
 
-    monkeypatch.setattr(count._Search, "explore", explore_and_lose_one)
+    monkeypatch.setattr(count._Monodromy, "explore", explore_and_lose_one)
     (core,) = cores(graph("1<->2, 2<->3, 3<->4, 1<->4"))
     assert count_points(core, 100, 0).degree == Degree(16, Method.LOWER_BOUND)
 
