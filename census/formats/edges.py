@@ -178,9 +178,8 @@ def edge_text(named: Model | NamedGraph, *, keep_order: bool = False, separator:
     names, (_, latent) = [name_text(name) for name in named.names], _diagram(named)
     names = [f"({name})" if node in latent else name for node, name in enumerate(names)]
     triples = list(edge_triples(named))
-    if (
-        not triples and not latent
-    ):  # Quotes keep a lone name from being taken for an id or a file, and a list for a table's header.
+    if not triples and not latent:
+        # Quotes keep a lone name from being taken for an id or a file, and a list for a table's header.
         return ", ".join(names if is_numbered(named) else map(quote, named.names))
     edges = [f"{names[a]} {arrow} {names[b]}" for a, arrow, b in triples]
     joined = dict.fromkeys(node for a, _, b in triples for node in (a, b))
