@@ -183,10 +183,8 @@ class Basis:
         return list(map(tuple, self._monomial_basis))
 
     def _coordinates(self, elements: Sequence[Any]) -> fmpq_mat:
-        result, row_of = (
-            fmpq_mat(len(self._monomial_basis), len(elements)),
-            {m: i for i, m in enumerate(self._monomial_basis)},
-        )
+        row_of = {monomial: row for row, monomial in enumerate(self._monomial_basis)}
+        result = fmpq_mat(len(row_of), len(elements))
         for column, element in enumerate(elements):
             for exponents, value in element.reduce(self._elements).dict().items():
                 result[row_of[exponents], column] = _fraction(value)
@@ -198,6 +196,5 @@ class Basis:
 
     def multiplication(self, polynomial: Any) -> fmpq_mat:
         """Return the matrix by which a polynomial acts on the `quotient_monomials`."""
-        return self._coordinates(
-            [self.ring._convert(polynomial) * monomial for monomial in self._monomial_basis.values()]
-        )
+        factor = self.ring._convert(polynomial)
+        return self._coordinates([factor * monomial for monomial in self._monomial_basis.values()])
