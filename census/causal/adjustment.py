@@ -52,7 +52,7 @@ class Effect:
         self.model, self.exposures, self.outcomes = model, exposures, outcomes
         graph = model.diagram
         self.causal = causal_nodes(graph, exposures, outcomes)
-        self.back_door = back_door_graph(graph, exposures, outcomes)
+        self.back_door = back_door_graph(graph, exposures, self.causal)
         self.forbidden = union_over(graph.descendants, self.causal) | exposures | outcomes
         self.allowed = mask_of(model.observed) & ~self.forbidden
 

@@ -53,9 +53,8 @@ def causal_nodes(graph: MixedGraph, causes: int, outcomes: int) -> int:
     return reach(graph.parents, outcomes, ~causes) & union_over(graph.descendants, causes) & ~causes
 
 
-def back_door_graph(graph: MixedGraph, causes: int, outcomes: int) -> MixedGraph:
-    """Return the graph without the first edge of each of those walks."""
-    causal = causal_nodes(graph, causes, outcomes)
+def back_door_graph(graph: MixedGraph, causes: int, causal: int) -> MixedGraph:
+    """Return the graph without the first edge of each of those walks, whose `causal_nodes` are `causal`."""
     parents = (mask & ~causes if causal >> node & 1 else mask for node, mask in enumerate(graph.parents))
     return MixedGraph(tuple(parents), graph.siblings)
 

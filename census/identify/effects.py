@@ -56,7 +56,8 @@ def total_effect(solver: Solver, effect: TotalEffect) -> tuple[bool | None, int 
 def _by_adjustment(solver: Solver, effect: TotalEffect) -> bool:
     """Separate the outcome from the cause, or from an instrument, once the causal paths have lost their first edges."""
     point, graph, cause, outcome = solver.point, solver.point.graph, effect.cause, effect.outcome
-    heads, cut = effect.heads(graph), back_door_graph(graph, 1 << cause, 1 << outcome)
+    heads = effect.heads(graph)
+    cut = back_door_graph(graph, 1 << cause, heads)
     allowed = (1 << graph.n) - 1 & ~union_over(cut.descendants, heads) & ~(1 << cause)
     reasons = [
         textbook_reasons.adjustment(cause, instrument, given)

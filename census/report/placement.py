@@ -4,7 +4,6 @@ from itertools import combinations
 
 from census.errors import CensusError
 from census.graph.canonical import Placement, canonical
-from census.graph.label import pair_count
 from census.graph.mixed import MixedGraph
 from census.report.subject import Subject
 from census.store.tables.graphs import permutation_images
@@ -23,14 +22,14 @@ def placement(subject: Subject) -> Placement | None:
     # A lookup of a smaller graph should not wait for these imports.
     from census.equivalence.invariants import STORED_BITS
     from census.equivalence.placement import fingerprint_of, place, shortlist
-    from census.identify.degree import dimension
+    from census.identify.degree import codimension
 
     n, graph_id = subject.graph.n, subject.canonical.id
-    if not (codimension := pair_count(n + 1) - dimension(subject.graph)):
+    if not (freedom := codimension(subject.graph)):
         return Placement(canonical(MixedGraph.from_edges(n, combinations(range(n), 2))).id, tuple(range(n)))
     query = f"SELECT class_id FROM {name} WHERE fingerprint = {fingerprint_of(graph_id)[0] & STORED_BITS}"
     stored = {class_id for (class_id,) in census.connect([name]).execute(query).fetchall()}
-    candidates = sorted(shortlist(graph_id, codimension, stored))
+    candidates = sorted(shortlist(graph_id, freedom, stored))
     found = subject.quick_first(place, graph_id, candidates, share=0.3, here=len(candidates) <= _QUICK_CANDIDATES)
     if not found:
         raise CensusError(f"the census has no class for graph {graph_id}; `census verify` checks it")

@@ -19,7 +19,7 @@ def test_causal_nodes_lie_between_the_causes_and_the_outcome_once_the_causes_are
     affected = set().union(*(nx.descendants(intervened, cause) for cause in causes))
     between = affected & {outcome, *nx.ancestors(intervened, outcome)}
     assert causal_nodes(g, mask_of(causes), 1 << outcome) == mask_of(between)
-    cut = back_door_graph(g, mask_of(causes), 1 << outcome)
+    cut = back_door_graph(g, mask_of(causes), mask_of(between))
     assert not any(nx.has_path(digraph(g, cut.directed), cause, outcome) for cause in causes)
     assert all(tail in causes and head in between for tail, head in set(g.directed) - set(cut.directed))
 
